@@ -1,0 +1,50 @@
+package symbol
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	sharedObject = regexp.MustCompile(`\.so(\.[\w.]*)?$|\.dylib$`)
+	// As in libc-2.31, libgomp-a34b3233 and _tree.cpython-39-x86_64-linux-gnu.
+	libraryVersion = regexp.MustCompile(`\.cpython-.*$|\.abi3$|(-r?\d[\w.]*|-[0-9a-f]{8})+$`)
+	runtimeLibrary = regexp.MustCompile(`(?i)^(ld|ld-linux.*|linux-vdso|mca_.*|pmix_.*|lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+|gfortran|quadmath|flang.*|ifcore.*|imf|svml|intlc|irc|i?omp\d*|gomp|nvomp|tbb.*|mpi.*|open-(pal|rte)|pmi.*|uc[mpst].*|fabric|.*-fi|psm.*|ibverbs|mlx\d|hwloc|numa))$`)
+)
+
+// Library returns a shared library's name without its extension and version:
+// libc for libc-2.31.so and for libc.so.6. For any other module ok is false.
+func Library(module string) (name string, ok bool) {
+	at := sharedObject.FindStringIndex(module)
+	if at == nil {
+		return module, false
+	}
+	return libraryVersion.ReplaceAllString(module[:at[0]], ""), true
+}
+
+// IsPseudo reports whether a module is no file: the kernel, or code that MAQAO could not place.
+func IsPseudo(module string) bool {
+	lower := strings.ToLower(module)
+	return lower == "" || lower == "kernel" || lower[0] == '[' || IsUnknown(lower)
+}
+
+// IsUnknown reports whether a name is one of MAQAO's spellings for code that it could not name.
+func IsUnknown(name string) bool {
+	switch strings.ToLower(strings.ReplaceAll(name, " ", "_")) {
+	case "unknown_function", "unknown_module", "unknown_kernel_region":
+		return true
+	}
+	return false
+}
+
+// App returns the application that a module suggests, or "" for a runtime library.
+func App(module string) string {
+	name, shared := Library(module)
+	switch {
+	case IsPseudo(module), shared && runtimeLibrary.MatchString(name):
+		return ""
+	case shared:
+		return strings.TrimPrefix(sharedObject.ReplaceAllString(module, ""), "lib")
+	}
+	return module
+}

@@ -1,0 +1,116 @@
+package loaders
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perfql/perfql/loaders/internal/files"
+	"github.com/perfql/perfql/loaders/internal/grid"
+	"github.com/perfql/perfql/loaders/internal/literal"
+	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/schema"
+)
+
+// facts reads a run's metrics, configuration, machine and environment. Before
+// runs had folders of their own, these files were in shared or at the root.
+// It returns the coverage below which MAQAO leaves code out.
+func (r *reading) facts(run *schema.Run, own, shared, root folder) (threshold float64, err error) {
+	find := func(names ...string) (file files.Path, ok bool) {
+		for _, f := range []folder{own, shared, root} {
+			if file, ok = f.first(names...); ok {
+				break
+			}
+		}
+		return file, ok
+	}
+	if file, ok := find("global_metrics.csv", "global_metrics.lua"); ok {
+		metrics, err := r.settings(file)
+		if err != nil {
+			return 0, err
+		}
+		if nested := metrics.Get("_report", "metrics"); len(nested.Items) > 0 {
+			metrics = nested
+		}
+		for _, m := range metrics.Items {
+			if err := vocab.SetMetric(run, m.Key, m.Text); err != nil {
+				return 0, grid.Errorf(file.String(), 0, "%v", err)
+			}
+		}
+	}
+	if file, ok := find("config.json", "config.lua"); ok {
+		config, err := r.settings(file)
+		if err != nil {
+			return 0, err
+		}
+		if nested := config.Get("config"); len(nested.Items) > 0 {
+			config = nested
+		}
+		r.configure(run, config)
+		threshold, _ = strconv.ParseFloat(config.Get("object_coverage_threshold").Text, 64) // 0 if unset
+	}
+	if file, ok := find("local_vars.csv", "local_vars.txt"); ok {
+		variables, err := r.settings(file)
+		if err != nil {
+			return 0, err
+		}
+		for _, v := range variables.Items {
+			r.vocab.SetFact(run, v.Key, v.Text)
+		}
+	}
+	run.Label = cmp.Or(run.Label, run.Config)
+	return threshold, r.environment(run, own, shared, root)
+}
+
+// configure stores a configuration. A key that starts with _ is an unset example.
+func (r *reading) configure(run *schema.Run, config literal.Value) {
+	for _, v := range config.Get("environment_variables").Items {
+		vocab.SetEnv(run, cmp.Or(v.Get("name").Text, v.Key), cmp.Or(v.Get("value").Text, v.Text))
+	}
+	for _, v := range config.Items {
+		if name, ok := strings.CutPrefix(v.Key, "envv_"); ok {
+			vocab.SetEnv(run, name, v.Text)
+		} else {
+			r.vocab.SetFact(run, v.Key, v.Text)
+		}
+	}
+}
+
+// settings reads keys and values from CSV, JSON or Lua.
+func (r *reading) settings(file files.Path) (literal.Value, error) {
+	if !strings.HasSuffix(file.Name, ".csv") {
+		return r.data(file)
+	}
+	g, err := r.csv(file)
+	if err != nil {
+		return literal.Value{}, err
+	}
+	header, last := g.Rows[0], g.Rows[len(g.Rows)-1]
+	key, value := slices.Index(header.Cells, "metric"), slices.Index(header.Cells, "value")
+	if key < 0 || value < 0 {
+		return literal.Value{}, grid.Errorf(g.File, header.Line, "the header lacks the columns metric and value")
+	}
+	if last.Open && len(last.Cells) < len(header.Cells) {
+		return literal.Value{}, grid.Errorf(g.File, last.Line, "the file is cut short in the middle of this row")
+	}
+	all := literal.Value{Items: make([]literal.Value, 0, len(g.Rows))}
+	for _, row := range g.Rows[1:] {
+		all.Items = append(all.Items, literal.Value{Key: row.Cell(key), Text: row.Cell(value)})
+	}
+	return all, nil
+}
+
+// environment reads the first dump of the environment: there is one for each process.
+func (r *reading) environment(run *schema.Run, folders ...folder) error {
+	for _, f := range folders {
+		for _, e := range f.entries {
+			if e.Name == "env.txt" || strings.HasPrefix(e.Name, "env_") && strings.HasSuffix(e.Name, ".txt") {
+				text, err := r.text(f.Join(e.Name))
+				vocab.ReadEnvDump(run, text)
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,176 @@
+package assemble
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/perfql/perfql/schema"
+)
+
+// costs yields the cost of each function and loop of a run.
+func costs(run *schema.Run) iter.Seq[*schema.Cost] {
+	return func(yield func(*schema.Cost) bool) {
+		for i := range run.Functions {
+			if !yield(&run.Functions[i].Cost) {
+				return
+			}
+		}
+		for i := range run.Loops {
+			if !yield(&run.Loops[i].Cost) {
+				return
+			}
+		}
+	}
+}
+
+// slope fits y = k·x by least squares. The large rows decide, which is right
+// for figures that are all rounded to the same decimal place.
+type slope struct{ xy, xx float64 }
+
+func (s *slope) add(x, y schema.Float) {
+	if x.Valid && y.Valid {
+		s.xy += x.V * y.V
+		s.xx += x.V * x.V
+	}
+}
+
+func (s slope) times(factor float64) schema.Float {
+	if k := s.xy / s.xx * factor; k > 0 && !math.IsInf(k, 0) {
+		return schema.Of(k)
+	}
+	return schema.Float{}
+}
+
+// impliedProfiled returns the time of which coverage is the share.
+func impliedProfiled(run *schema.Run) schema.Float {
+	var fit slope
+	for c := range costs(run) {
+		fit.add(c.Coverage, c.Time)
+	}
+	for i := range run.Loops {
+		fit.add(run.Loops[i].InclusivePct, run.Loops[i].Inclusive)
+	}
+	return fit.times(100)
+}
+
+// impliedWall returns the wall time that a run's rows imply, or NULL.
+func impliedWall(run *schema.Run) schema.Float {
+	// Coverage is a share of the profiled time. Where the slowest thread's share
+	// of the wall time shows that to be clearly shorter, it is the better witness.
+	profiled := impliedProfiled(run)
+	var fit slope
+	for c := range costs(run) {
+		fit.add(c.MaxThreadPct, c.MaxThread)
+	}
+	if wall := fit.times(100); wall.V > 1.01*profiled.V {
+		return wall
+	}
+	if profiled.Valid {
+		return profiled
+	}
+	// A region's global speed-up is wall / (wall - sync), to three decimals.
+	fit = slope{}
+	for i := range run.Regions {
+		if r := &run.Regions[i]; r.GlobalSpeedup.Valid && r.Level.V == 0 {
+			fit.add(r.Sync, schema.Of(1-1/r.GlobalSpeedup.V))
+		}
+	}
+	if inverse := fit.times(1); inverse.Valid {
+		return schema.Of(1 / inverse.V)
+	}
+	return schema.Float{}
+}
+
+// settleTime decides what the header "Time (s)" meant. If every row's time is
+// its coverage of one total, it is time_s; if not, it is the mean over threads.
+func settleTime(run *schema.Run, profiled schema.Float) {
+	total := profiled.Or(impliedProfiled(run))
+	isShare := true
+	for c := range costs(run) {
+		const rounding = 0.0101
+		if c.Time.Valid && c.Coverage.Valid && math.Abs(c.Time.V-c.Coverage.V*total.V/100) > rounding+total.V/10000+c.Time.V/200 {
+			isShare = false
+		}
+	}
+	if isShare {
+		return
+	}
+	for c := range costs(run) {
+		c.AvgThread, c.Time = c.Time, schema.Float{}
+	}
+}
+
+// completeCosts works out the figures that follow from others.
+func completeCosts(run *schema.Run) {
+	total := run.Profiled.Or(run.Wall)
+	if run.WallEstimated {
+		total = run.Profiled.Or(impliedProfiled(run))
+	}
+	for c := range costs(run) {
+		if !c.Time.Valid && c.Coverage.Valid && total.Valid {
+			c.Time = schema.Of(c.Coverage.V * total.V / 100)
+		}
+		if run.ObservedThreads.V == 1 {
+			c.MaxThread = c.MaxThread.Or(c.Time)
+		}
+		switch {
+		case c.AvgThread.Valid && c.ActiveThreads.Valid:
+			c.ThreadSum = schema.Of(c.AvgThread.V * float64(c.ActiveThreads.V))
+			if c.ActiveThreads.V <= 1 {
+				c.MaxThread = c.MaxThread.Or(c.AvgThread)
+			}
+		case c.ActiveThreads.Valid && c.ActiveThreads.V <= 1:
+			c.ThreadSum = c.MaxThread
+		}
+	}
+	for i := range run.Loops {
+		if l := &run.Loops[i]; !l.SpeedupBalanced.Valid && l.AvgThread.V > 0 && l.MaxThread.V > 0 {
+			l.SpeedupBalanced = schema.Of(l.MaxThread.V / l.AvgThread.V)
+		}
+	}
+	// PrOMPT's file lacks the speed-ups that the pages print.
+	for i := range run.Regions {
+		r := &run.Regions[i]
+		if r.Overhead.Valid && r.Overhead.V < 100 && !r.LocalSpeedup.Valid {
+			r.LocalSpeedup = schema.Of(100 / (100 - r.Overhead.V))
+		}
+		if r.Sync.Valid && !run.WallEstimated && run.Wall.V > r.Sync.V && !r.GlobalSpeedup.Valid {
+			r.GlobalSpeedup = schema.Of(run.Wall.V / (run.Wall.V - r.Sync.V))
+		}
+	}
+}
+
+// completeThreadSum finds the time of all threads together, from the best witness at hand.
+func completeThreadSum(run *schema.Run) {
+	sum := 0.0
+	for i := range run.ThreadCategories {
+		sum += run.ThreadCategories[i].Time.V
+	}
+	if i := slices.IndexFunc(run.Metrics, func(m schema.Metric) bool { return m.Metric == "average_active_time" }); i >= 0 && sum == 0 {
+		sum = run.Metrics[i].Value.V * float64(run.ObservedThreads.V)
+	}
+	if sum > 0 {
+		run.ThreadSum = schema.Of(sum)
+		return
+	}
+	// No code took more than its slowest thread's time on each of its threads, so
+	// each row bounds the total. Evenly shared code gives the tightest bound.
+	var measured slope
+	bound, rows := math.Inf(1), 0
+	threads := run.ObservedThreads.Or(run.Workers)
+	if longest := run.Profiled.Or(run.Wall); longest.Valid && threads.Valid {
+		bound = longest.V * float64(threads.V)
+	}
+	for c := range costs(run) {
+		if rows++; c.AvgThread.Valid {
+			measured.add(c.Coverage, c.ThreadSum)
+		}
+		if c.Coverage.V >= 1 && c.MaxThread.V >= 0.1 && c.ActiveThreads.V > 0 {
+			bound = min(bound, 100*c.MaxThread.V*float64(c.ActiveThreads.V)/c.Coverage.V)
+		}
+	}
+	if run.ThreadSum = measured.times(100); !run.ThreadSum.Valid && rows > 0 && bound > 0 && !math.IsInf(bound, 0) {
+		run.ThreadSum, run.ThreadSumEstimated = schema.Of(significant(bound)), true
+	}
+}

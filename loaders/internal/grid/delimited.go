@@ -1,0 +1,78 @@
+package grid
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Scan calls visit for each row of text whose cells are separated by sep and
+// quoted as in CSV. The row's Cells are reused by the next call.
+func Scan(file, text string, sep rune, visit func(Row) error) error {
+	if err := checkWidth(file, text, sep); err != nil {
+		return err
+	}
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = sep, -1, true, true
+	for previous := 0; ; {
+		cells, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return Errorf(file, previous+1, "%v", err)
+		}
+		line, _ := r.FieldPos(0)
+		row := Row{Line: line, Cells: cells, Gap: line > previous+1}
+		row.Open = int(r.InputOffset()) == len(text) && !strings.HasSuffix(text, "\n")
+		if err := tidy(file, &row); err != nil {
+			return err
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+		previous, _ = r.FieldPos(len(cells) - 1)
+	}
+}
+
+// checkWidth refuses a line with too many cells before memory is spent on splitting it.
+func checkWidth(file, text string, sep rune) error {
+	n := 0
+	for line := range strings.Lines(text) {
+		// Separators inside quotes make no cells.
+		if n++; len(line) > MaxColumns && strings.Count(line, string(sep)) > MaxColumns {
+			count, quoted := 0, false
+			for _, c := range line {
+				quoted = quoted != (c == '"')
+				if c == sep && !quoted {
+					count++
+				}
+			}
+			if count > MaxColumns {
+				return tooWide(file, n)
+			}
+		}
+	}
+	return nil
+}
+
+// Delimited reads text whose cells are separated by sep: a pipe table as in
+// Markdown, or anything else as CSV.
+func Delimited(file, text string, sep rune) (*Grid, error) {
+	if sep == '|' {
+		return pipes(file, text)
+	}
+	g := &Grid{File: file, Format: "csv", DecimalComma: sep == ';'}
+	if sep == '\t' {
+		g.Format = "tsv"
+	}
+	gap := false
+	err := Scan(file, text, sep, func(row Row) error {
+		row.Cells, gap = slices.Clone(row.Cells), gap || row.Gap
+		g.add(row, &gap)
+		return nil
+	})
+	return g, err
+}

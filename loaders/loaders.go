@@ -1,0 +1,208 @@
+// Package loaders finds MAQAO reports and reads them into schema.Report values.
+// It knows no SQL.
+//
+// Data makes one pass. Find turns paths into sources, one for each report.
+// Loading a source reads bytes into grids of cells (internal/grid), gives the
+// cells their meaning by their headers (internal/vocab), and joins the tables
+// into one report (internal/assemble). This package itself knows only where
+// MAQAO puts its files.
+package loaders
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/perfql/perfql/loaders/internal/assemble"
+	"github.com/perfql/perfql/loaders/internal/files"
+	"github.com/perfql/perfql/loaders/internal/grid"
+	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/schema"
+)
+
+// Version rises when the loaders would read the same files differently.
+const Version = 1
+
+// Error is a fault in a report, with its file and line.
+type Error = grid.Error
+
+// ErrNoReport is the error of a source that looked like a report and holds none.
+var ErrNoReport = errors.New("no MAQAO report found")
+
+// AbortedError is the error of an experiment that ended before it had a profile.
+type AbortedError struct{ Path string }
+
+func (e *AbortedError) Error() string {
+	return e.Path + ": aborted experiment (no profile), passed over"
+}
+
+// A Source is one report, found and not yet read.
+type Source struct {
+	// Names lists what the report may be called, the best first. Each later one
+	// has one more parent folder.
+	Names []string
+	// Named is set when the user gave the name.
+	Named bool
+	// Args lists the positions of the arguments that led to it.
+	Args []int
+
+	parts []part
+}
+
+type partKind uint8
+
+const (
+	loneFile   partKind = iota
+	experiment          // a directory that MAQAO wrote
+	profile             // a folder of lprof's files, taken out of one
+	pages
+	prompt // a folder of PrOMPT's results
+	export // of perfql's own tables
+)
+
+// part is a file or folder that holds a report, or a part of one.
+type part struct {
+	kind  partKind
+	path  files.Path
+	place string // the path with links resolved
+
+	segments []string // of the path, for names
+	keep     int      // how many of the last segments make the name
+	ext      string   // that the last segment has lost
+}
+
+// Place returns where the report is, the same however its path was spelt.
+func (s *Source) Place() string { return strings.Join(s.Places(), "\n") }
+
+// Places returns the files and folders that make up the report.
+func (s *Source) Places() []string {
+	places := make([]string, len(s.parts))
+	for i, p := range s.parts {
+		places[i] = strings.ToValidUTF8(p.place, "\ufffd")
+	}
+	slices.Sort(places)
+	return places
+}
+
+// IsExport reports whether the source is a folder that `perfql export` wrote.
+// Such a source is read with OpenExported and not with Load.
+func (s *Source) IsExport() bool { return s.parts[0].kind == export }
+
+// OpenExported opens a file of an export.
+func (s *Source) OpenExported(name string) (io.ReadCloser, error) {
+	return s.parts[0].path.Join(name).Open()
+}
+
+// Stamp returns a hash of the names, sizes and times of the files that Load may
+// read, without reading any. It returns "" where times cannot be trusted.
+func (s *Source) Stamp() string {
+	hash := xxh3.New()
+	var record []byte
+	for _, p := range s.parts {
+		if p.path.FS != nil {
+			return ""
+		}
+		for file := range p.relevant() {
+			stamp, ok := file.Stamp()
+			if !ok {
+				return ""
+			}
+			record = append(record[:0], file.Name[len(p.path.Name):]...)
+			for _, n := range stamp {
+				record = binary.LittleEndian.AppendUint64(record, uint64(n))
+			}
+			_, _ = hash.Write(record) // a hash never fails
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// Options are the user's word on the reports being loaded.
+type Options struct {
+	App  string
+	Tags map[string]string
+}
+
+// Check reports whether the tags that override a report are sound.
+func (o Options) Check() error {
+	_, err := o.overrides()
+	return err
+}
+
+func (o Options) overrides() (assemble.Overrides, error) {
+	overrides := assemble.Overrides{App: o.App}
+	for key, field := range map[string]*schema.Int{"processes": &overrides.Processes, "threads": &overrides.Threads} {
+		if text, ok := o.Tags[key]; ok {
+			n, err := strconv.Atoi(text)
+			if err != nil || n < 1 || n > vocab.MaxWorkers {
+				return overrides, fmt.Errorf("the tag %s must be a positive whole number, not %q", key, text)
+			}
+			*field = schema.Of(int64(n))
+		}
+	}
+	return overrides, nil
+}
+
+// Load reads the report: whole, or not at all. The caller gives it its name.
+func (s *Source) Load(o Options) (report *schema.Report, err error) {
+	overrides, err := o.overrides()
+	if err != nil {
+		return nil, err
+	}
+	var all *reading
+	var formats, hashes []string
+	for _, p := range s.parts {
+		r, err := p.read()
+		if err != nil {
+			return nil, err
+		}
+		sum := r.hash.Sum128().Bytes()
+		formats, hashes = append(formats, r.Info.Format), append(hashes, hex.EncodeToString(sum[:]))
+		if all == nil {
+			all = r
+			continue
+		}
+		all.AddByLabel(vocab.Table{Origin: schema.At(p.path.String(), 0), Runs: r.Runs, Notices: r.Notices})
+		all.vocab.Version = max(all.vocab.Version, r.vocab.Version)
+	}
+	slices.Sort(formats)
+	slices.Sort(hashes)
+	report = all.Finish(overrides)
+	report.Info = schema.Info{
+		Path: s.Place(), Format: strings.Join(slices.Compact(formats), "+"), ToolVersion: all.vocab.Version,
+		ContentHash: strings.Join(hashes, "+"), LoaderVersion: schema.Of[int64](Version),
+	}
+	for key, value := range o.Tags {
+		report.Info.Tags.Set(key, value)
+	}
+	slices.SortFunc(report.Info.Tags, func(a, b schema.Entry[string]) int { return strings.Compare(a.Key, b.Key) })
+	return report, nil
+}
+
+func (p part) read() (*reading, error) {
+	r := &reading{root: p.path, hash: xxh3.New()}
+	var err error
+	switch p.kind {
+	case experiment:
+		err = r.experiment()
+	case profile:
+		err = r.loneProfile()
+	case pages:
+		err = r.pages(p.path)
+	case prompt:
+		err = r.lonePrompt()
+	default:
+		err = r.lone(p.path)
+	}
+	if err == nil && len(r.Runs) == 0 {
+		err = fmt.Errorf("%s: %w", p.path, ErrNoReport)
+	}
+	return r, err
+}

@@ -1,0 +1,167 @@
+package loaders
+
+import (
+	"cmp"
+	"html"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perfql/perfql/loaders/internal/files"
+	"github.com/perfql/perfql/loaders/internal/grid"
+	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/schema"
+)
+
+const (
+	indexPage = "index.html"
+	treePage  = "fcts_and_loops.html"
+	loopsPage = "loops_index.html"
+)
+
+// tablePages are the pages that are read, in the order in which their figures
+// take precedence. Comparisons and stability reports have functions and loops.
+var tablePages = []string{indexPage, treePage, "functions.html", loopsPage, "loops.html", "application.html"}
+
+// idlePages hold nothing that the others lack.
+var idlePages = regexp.MustCompile(`^(summary|expert_summary|topology|help|config|env|log|outputs|tools_status)(_\w*)?\.html$`)
+
+// pageAssets are the folders beside the pages. Under detailed, a comparison has
+// whole reports of the runs that it already holds.
+var pageAssets = []string{"js", "css", "images", "functions", "loops", "modals", "topo", "b_charts", "detailed"}
+
+// pages reads a folder of pages.
+func (r *reading) pages(folder files.Path) error {
+	entries, err := folder.List()
+	if err != nil {
+		return err
+	}
+	r.Info.Format = "pages"
+	for _, name := range tablePages {
+		if files.Has(entries, name) {
+			if err := r.page(folder.Join(name), false); err != nil {
+				return err
+			}
+		}
+	}
+	if len(r.Runs) == 0 {
+		return nil
+	}
+	if err := r.regionPages(folder, entries); err != nil {
+		return err
+	}
+	return r.pageSettings(folder, entries)
+}
+
+// page adds the tables of one page. With fillOnly, they bring no new rows.
+func (r *reading) page(file files.Path, fillOnly bool) error {
+	tables, _, err := r.tables(file)
+	if err == nil && len(tables) == 0 && strings.HasSuffix(file.Name, treePage) {
+		err = grid.Errorf(file.String(), 0, "the page has no table of functions; is it cut short?")
+	} else if err == nil && len(tables) == 0 && whyNot(file) != "" {
+		err = grid.Errorf(file.String(), 0, "%s", whyNot(file))
+	}
+	for _, t := range tables {
+		r.AddByPosition(t, fillOnly)
+	}
+	return err
+}
+
+// regionPages adds the OpenMP regions from any page that has no other known use.
+func (r *reading) regionPages(folder files.Path, entries []files.Entry) error {
+	for _, e := range entries {
+		if !strings.HasSuffix(e.Name, ".html") || e.Type.IsDir() || idlePages.MatchString(e.Name) || slices.Contains(tablePages, e.Name) {
+			continue
+		}
+		file := folder.Join(e.Name)
+		if !looksLikeReport(file) {
+			continue
+		}
+		tables, _, err := r.tables(file)
+		if err != nil {
+			return err
+		}
+		for _, t := range tables {
+			if t.Kind == vocab.Regions {
+				r.AddByPosition(t, false)
+			} else if t.Kind != vocab.Facts {
+				r.Noticef(t.Origin, "this page is not one of the report's own and is passed over; give it as a PATH to load it")
+			}
+		}
+	}
+	return nil
+}
+
+// pageSettings reads what only the minor pages tell of a single run: its
+// variables, which a report of several runs lists above its tables.
+func (r *reading) pageSettings(folder files.Path, entries []files.Entry) error {
+	for _, name := range []string{"topology.html", "env.html"} {
+		if len(r.Runs) > 1 || !files.Has(entries, name) {
+			continue
+		}
+		text, err := r.text(folder.Join(name))
+		if err != nil {
+			return err
+		}
+		page, err := grid.HTML(folder.Join(name).String(), text)
+		if err != nil {
+			return err
+		}
+		run := r.Runs[0]
+		if name == "topology.html" {
+			if at := strings.Index(page.Prose, "Run Command:"); at >= 0 {
+				settings, _, _ := strings.Cut(page.Prose[at:], "\n ") // the blank after the last of them
+				vocab.Describe(run, settings+"\n")
+			}
+			continue
+		}
+		readEnvPage(run, page)
+	}
+	return nil
+}
+
+func readEnvPage(run *schema.Run, page *grid.Page) {
+	vocab.ReadEnvDump(run, page.Prose)
+	for _, table := range page.Tables {
+		for _, row := range table.Rows {
+			if cells := row.Filled(); len(cells) > 1 {
+				vocab.SetDumpedEnv(run, cells[0], cells[1])
+			}
+		}
+	}
+}
+
+var unescapeScript = strings.NewReplacer(`\'`, `'`, `\\`, `\`)
+
+// restoreNames replaces each name that a page cut short by the whole one in its
+// tooltip: an entry of the script's array tooltips_texts or, in old pages, a title.
+func restoreNames(page *grid.Page) {
+	if len(page.Hints) == 0 {
+		return
+	}
+	var tooltips []string
+	for _, script := range page.Scripts {
+		// The array is not valid JavaScript in every version, but has one entry to a line.
+		if _, array, ok := strings.Cut(script, "tooltips_texts = ['"); ok {
+			array, _, _ = strings.Cut(array, "'];")
+			tooltips = strings.Split(array, "',\n'")
+		}
+	}
+	for _, hint := range page.Hints {
+		whole := hint.Title
+		if id, err := strconv.Atoi(hint.ID); err == nil && id >= 0 && id < len(tooltips) {
+			whole = cmp.Or(html.UnescapeString(unescapeScript.Replace(tooltips[id])), whole)
+		}
+		lines := strings.Split(*hint.Cell, "\n") // a tree's marks stand on lines of their own
+		for i, line := range lines {
+			if start, cut := strings.CutSuffix(strings.TrimSpace(line), "..."); cut && start != "" {
+				start = strings.TrimLeft(start, "○►▼")
+				if strings.HasPrefix(whole, start) {
+					lines[i] = strings.Replace(line, start+"...", whole, 1)
+				}
+			}
+		}
+		*hint.Cell = strings.Join(lines, "\n")
+	}
+}

@@ -1,0 +1,109 @@
+package loaders
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perfql/perfql/loaders/internal/assemble"
+	"github.com/perfql/perfql/loaders/internal/files"
+	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/schema"
+)
+
+// fileOf finds the file that MAQAO wrote for something in a module, which old
+// versions call "binary" if it is the executable.
+func fileOf(f folder, run *schema.Run, module string, names func(module string) []string) (files.Path, bool) {
+	file, ok := f.first(names(module)...)
+	if !ok && module == path.Base(run.Executable) {
+		return f.first(names("binary")...)
+	}
+	return file, ok
+}
+
+// staticAnalysis adds vectorization, speed-ups and strides to the loops. The
+// page of loops has them all in one file; CQA's own files serve the loops it lacks.
+func (r *reading) staticAnalysis(runs []runFiles, pages folder) error {
+	index, hasIndex := pages.first(loopsPage)
+	if hasIndex {
+		if err := r.page(index, true); err != nil {
+			return err
+		}
+	}
+	cqa, err := firstListed(r.root, "static_data/cqa", "cqa")
+	if err != nil {
+		return err
+	}
+	analyses := map[string]*schema.Loop{}
+	for n, run := range r.Runs {
+		for i := 0; len(cqa.entries) > 0 && i < len(run.Loops); i++ {
+			if err := r.analyse(run, &run.Loops[i], cqa, analyses); err != nil {
+				return err
+			}
+		}
+		if file, ok := runs[n].facts.first("expert_loops.csv"); ok && !hasIndex && len(cqa.entries) == 0 && len(run.Loops) > 0 {
+			t, err := r.table(file, vocab.Loops)
+			if err != nil {
+				return err
+			}
+			one := assemble.Builder{Report: schema.Report{Runs: []*schema.Run{run}}}
+			one.AddByPosition(t, true)
+		}
+	}
+	return nil
+}
+
+func (r *reading) analyse(run *schema.Run, l *schema.Loop, cqa folder, known map[string]*schema.Loop) error {
+	if l.SpeedupFullyVectorized.Valid || l.SpeedupNoScalarInt.Valid {
+		return nil
+	}
+	file, ok := fileOf(cqa, run, l.Module, func(module string) []string {
+		return []string{module + "_" + strconv.FormatInt(l.LoopID.V, 10) + "_cqa.csv"}
+	})
+	if !ok {
+		return nil
+	}
+	if known[file.Name] == nil {
+		g, err := r.anyCSV(file)
+		if err != nil {
+			return err
+		}
+		analysis, err := vocab.ReadCQA(g)
+		if err != nil {
+			return err
+		}
+		known[file.Name] = &analysis
+	}
+	assemble.Fill(l, known[file.Name])
+	return nil
+}
+
+// compilerOptions gives each function the flags of its source file. ok is
+// false if the experiment has no list of them.
+func (r *reading) compilerOptions() (ok bool, err error) {
+	g, err := r.anyCSV(r.root.Join(optionsFile))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(g.Rows) == 0 {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	column := func(name string) int { return slices.Index(g.Rows[0].Cells, name) }
+	module, source, flags := column("module"), column("src_file"), column("opts")
+	options := map[[2]string]string{}
+	for _, row := range g.Rows[1:] {
+		if key := [2]string{row.Cell(module), path.Base(row.Cell(source))}; options[key] == "" {
+			options[key] = strings.TrimSpace(row.Cell(flags))
+		}
+	}
+	for _, run := range r.Runs {
+		for i := range run.Functions {
+			if f := &run.Functions[i]; f.File != "" {
+				f.CompilerOptions = options[[2]string{f.Module, f.File}]
+			}
+		}
+	}
+	return flags >= 0, nil
+}

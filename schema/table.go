@@ -1,0 +1,146 @@
+package schema
+
+import (
+	"reflect"
+	"strings"
+	"time"
+)
+
+// Type is a column's SQL type.
+type Type string
+
+// The SQL types in use. Spark and Trino read all of them from Parquet.
+const (
+	Text      Type = "VARCHAR"
+	Double    Type = "DOUBLE"
+	BigInt    Type = "BIGINT"
+	Boolean   Type = "BOOLEAN"
+	Timestamp Type = "TIMESTAMP"
+	TextMap   Type = "MAP(VARCHAR, VARCHAR)"
+	DoubleMap Type = "MAP(VARCHAR, DOUBLE)"
+)
+
+var sqlTypes = map[reflect.Type]Type{
+	reflect.TypeFor[string]():       Text,
+	reflect.TypeFor[Float]():        Double,
+	reflect.TypeFor[Int]():          BigInt,
+	reflect.TypeFor[bool]():         Boolean,
+	reflect.TypeFor[time.Time]():    Timestamp,
+	reflect.TypeFor[Map[string]]():  TextMap,
+	reflect.TypeFor[Map[float64]](): DoubleMap,
+}
+
+// Column describes one column.
+type Column struct {
+	Name     string
+	Doc      string
+	Type     Type
+	Required bool    // never NULL: an empty map is stored as such
+	Offset   uintptr // of the field in the table's row type
+}
+
+// Table describes one table.
+type Table struct {
+	Name   string
+	Doc    string
+	Key    []Column // app, report and run; none in reports
+	Fields []Column // from the row type
+
+	// Rows returns the table's rows in one run of r, as a slice of the row type.
+	// With a nil run it returns those that belong to the report as a whole.
+	Rows func(r *Report, run *Run) reflect.Value
+}
+
+// Columns returns all the table's columns in their stored order.
+func (t *Table) Columns() []Column {
+	return append(t.Key[:len(t.Key):len(t.Key)], t.Fields...)
+}
+
+// Tables lists every table, in the order of the manual.
+var Tables = []*Table{
+	{
+		Name: "reports", Doc: "One row per report.", Fields: fieldsOf(reflect.TypeFor[Info](), 0),
+		Rows: func(r *Report, run *Run) reflect.Value {
+			if run != nil {
+				return reflect.ValueOf([]Info(nil))
+			}
+			return reflect.ValueOf([]Info{r.Info})
+		},
+	},
+	perRun("runs", "One row per run. Its key is (report, run).",
+		func(r *Run) []Facts { return []Facts{r.Facts} }),
+	perRun("functions", "One row per function and run.",
+		func(r *Run) []Function { return r.Functions }),
+	perRun("loops", "One row per loop and run.",
+		func(r *Run) []Loop { return r.Loops }),
+	perRun("regions", "One row per OpenMP parallel region and run.",
+		func(r *Run) []Region { return r.Regions }),
+	perRun("thread_functions", "One row per function and thread that was sampled in it.",
+		func(r *Run) []ThreadFunction { return r.ThreadFunctions }),
+	perRun("thread_loops", "One row per loop and thread that was sampled in it, without nested loops.",
+		func(r *Run) []ThreadLoop { return r.ThreadLoops }),
+	perRun("thread_categories", "One row per category and thread that was sampled in it. A thread's rows add up to its active time.",
+		func(r *Run) []ThreadCategory { return r.ThreadCategories }),
+	perRun("categories", "One row per category of code and run.",
+		func(r *Run) []Category { return r.Categories }),
+	perRun("run_metrics", "One row per global metric and run.",
+		func(r *Run) []Metric { return r.Metrics }),
+	{
+		Name: "notices", Doc: "One row per thing that a loader repaired or doubts.",
+		Key:    runKey(false),
+		Fields: fieldsOf(reflect.TypeFor[Notice](), 0),
+		Rows: func(r *Report, run *Run) reflect.Value {
+			if run != nil {
+				return reflect.ValueOf(run.Notices)
+			}
+			return reflect.ValueOf(r.Notices)
+		},
+	},
+}
+
+// Lookup returns the table with the given name, or nil.
+func Lookup(name string) *Table {
+	for _, t := range Tables {
+		if strings.EqualFold(t.Name, name) {
+			return t
+		}
+	}
+	return nil
+}
+
+func perRun[Row any](name, doc string, rows func(*Run) []Row) *Table {
+	return &Table{
+		Name: name, Doc: doc, Key: runKey(true), Fields: fieldsOf(reflect.TypeFor[Row](), 0),
+		Rows: func(_ *Report, run *Run) reflect.Value {
+			if run == nil {
+				return reflect.ValueOf([]Row(nil))
+			}
+			return reflect.ValueOf(rows(run))
+		},
+	}
+}
+
+func runKey(runRequired bool) []Column {
+	runDoc := "MAQAO's label for the run, unique in the report."
+	if !runRequired {
+		runDoc = "The run's label; NULL for a notice about the whole report."
+	}
+	return []Column{
+		{Name: "app", Type: Text, Required: true, Doc: "The application: --app, else the executable, else the hottest module that is no runtime library, else the report's name."},
+		{Name: "report", Type: Text, Required: true, Doc: "The report's name."},
+		{Name: "run", Type: Text, Required: runRequired, Doc: runDoc},
+	}
+}
+
+func fieldsOf(row reflect.Type, offset uintptr) []Column {
+	var columns []Column
+	for f := range row.Fields() {
+		if f.Anonymous {
+			columns = append(columns, fieldsOf(f.Type, offset+f.Offset)...)
+			continue
+		}
+		name, required := strings.CutSuffix(f.Tag.Get("col"), ",required")
+		columns = append(columns, Column{name, f.Tag.Get("doc"), sqlTypes[f.Type], required, offset + f.Offset})
+	}
+	return columns
+}
