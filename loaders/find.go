@@ -83,20 +83,21 @@ func Find(ctx context.Context, s Search) *Found {
 		w.argument(file)
 		found.Errors[i], found.Notes = w.errors, append(found.Notes, w.notes...)
 		for _, p := range w.parts {
-			source := &Source{Named: name != "" && p.kind != export, parts: []part{p}}
+			source := &Source{Named: name != "", parts: []part{p}}
 			if name != "" {
 				source.Names = []string{name}
 				if len(w.parts) > 1 {
 					source.Names[0] += "/" + p.name(p.keep)
 				}
 			}
+			single := source.Named && len(w.parts) == 1 && p.kind != export
 			// The same place counts once, unless it is given under two names.
 			switch earlier := named[name]; {
 			case seen[name+"\x00"+p.place] != nil:
 				source = seen[name+"\x00"+p.place]
-			case source.Named && len(w.parts) == 1 && earlier != nil:
+			case single && earlier != nil:
 				earlier.parts, source = append(earlier.parts, p), earlier
-			case source.Named && len(w.parts) == 1:
+			case single:
 				named[name] = source
 				fallthrough
 			default:

@@ -72,6 +72,7 @@ type part struct {
 	kind  partKind
 	path  files.Path
 	place string // the path with links resolved
+	given bool
 
 	segments []string // of the path, for names
 	keep     int      // how many of the last segments make the name
@@ -90,6 +91,9 @@ func (s *Source) Places() []string {
 	slices.Sort(places)
 	return places
 }
+
+// Given reports whether the source is a PATH itself, and was not met in a search.
+func (s *Source) Given() bool { return s.parts[0].given }
 
 // IsExport reports whether the source is a folder that `perfql export` wrote.
 // Such a source is read with OpenExported and not with Load.

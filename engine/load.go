@@ -1,0 +1,227 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime"
+	"slices"
+
+	"github.com/perfql/perfql/loaders"
+	"github.com/perfql/perfql/schema"
+)
+
+// LoadOptions adjusts a load. The zero value is the usual one.
+type LoadOptions struct {
+	// App names the application of every run.
+	App string
+	// Tags are stored with each report. The tags processes and threads override it.
+	Tags map[string]string
+	// Replace puts new content in the place of a report's latest version, and not beside it.
+	Replace bool
+	// Temporary keeps the reports out of the database file: they are seen until Close.
+	Temporary bool
+	// Stdin is what the path - reads.
+	Stdin io.Reader
+	// Progress, if set, is called after each report.
+	Progress func(done, total int)
+}
+
+// Outcome is what a load did with one report.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Added     Outcome = iota
+	Versioned         // new content, stored beside the old as NAME@N
+	Replaced
+	Unchanged
+)
+
+// Loaded is one report that a load came to.
+type Loaded struct {
+	Name    string
+	Outcome Outcome
+	Args    []int // the positions of the paths that led to it
+}
+
+// Summary tells what a load did. The counts are of the rows that it added.
+type Summary struct {
+	Reports                                  []Loaded
+	Runs, Functions, Loops, Regions, Notices int
+}
+
+// LoadError lists the reports and paths that could not be loaded. All others were.
+type LoadError struct{ Errors []error }
+
+func (e *LoadError) Error() string   { return errors.Join(e.Errors...).Error() }
+func (e *LoadError) Unwrap() []error { return e.Errors }
+
+// Load finds the reports at or below paths and loads each whole or not at all.
+// A path is a file, a folder, an archive or -, perhaps after NAME=.
+//
+// If some cannot be read, the rest are loaded and the error is a *LoadError.
+// With any error, the Summary has what was stored before it.
+func (db *DB) Load(ctx context.Context, options LoadOptions, paths ...string) (Summary, error) {
+	return db.LoadFS(ctx, nil, options, paths...)
+}
+
+// LoadFS is Load for paths in fsys; "." is all of it.
+func (db *DB) LoadFS(ctx context.Context, fsys fs.FS, options LoadOptions, paths ...string) (Summary, error) {
+	l := load{db: db, options: options, reading: loaders.Options{App: options.App, Tags: options.Tags}}
+	if err := l.reading.Check(); err != nil {
+		return Summary{}, err
+	}
+	search := loaders.Search{Args: paths, Stdin: options.Stdin, FS: fsys}
+	if db.file != nil {
+		search.Avoid = db.file.path
+	}
+	found := loaders.Find(ctx, search)
+	defer found.Close()
+	for _, note := range found.Notes {
+		db.notify(note)
+	}
+	l.failures, l.answered = slices.Concat(found.Errors...), make([]bool, len(paths))
+	if err := cmp.Or(ctx.Err(), l.run(ctx, found.Sources)); err != nil {
+		return l.summary, err
+	}
+	for i, path := range paths {
+		if !l.answered[i] && len(found.Errors[i]) == 0 {
+			l.failures = append(l.failures, fmt.Errorf("%s: %w", path, loaders.ErrNoReport))
+		}
+	}
+	if len(l.failures) > 0 {
+		return l.summary, &LoadError{l.failures}
+	}
+	return l.summary, nil
+}
+
+// load is one call of Load.
+type load struct {
+	db      *DB
+	options LoadOptions
+	reading loaders.Options
+	target  string
+	known   *catalog
+
+	summary  Summary
+	failures []error
+	answered []bool // by argument: it gave a report, or an error of its own
+}
+
+// parsed is the result of reading one source.
+type parsed struct {
+	source *loaders.Source
+	report *schema.Report
+	same   *entry // if set, the files have not changed since it was stored, and were not read
+	err    error
+}
+
+func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
+	if len(all) == 0 {
+		return nil
+	}
+	var sources, exports []*loaders.Source
+	for _, s := range all {
+		if l.db.Protect(s.Places()...); s.IsExport() {
+			exports = append(exports, s)
+		} else {
+			sources = append(sources, s)
+		}
+	}
+	if l.known, err = l.db.catalog(ctx); err != nil {
+		return err
+	}
+	if l.target = l.db.target(l.options.Temporary); l.target == local {
+		if err := l.db.createLocal(ctx); err != nil {
+			return err
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	results := l.parse(ctx, sources)
+	defer func() { // no reader may outlive the sources
+		for cancel(); ; {
+			result, ok := <-results
+			if !ok {
+				return
+			}
+			<-result
+		}
+	}()
+	if err := l.store(ctx, results, len(sources)); err != nil {
+		return err
+	}
+	for _, s := range exports {
+		if err := l.importExport(ctx, s); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			l.fail(s, fmt.Errorf("%s: %w", s.Place(), err))
+		}
+	}
+	return nil
+}
+
+// parse reads the sources on all cores, a few ahead of the writer, and delivers them in order.
+func (l *load) parse(ctx context.Context, sources []*loaders.Source) <-chan chan parsed {
+	// The writer changes the catalog, so each reader gets what it needs of it now.
+	related := make([][]*entry, len(sources))
+	for i, s := range sources {
+		if !l.options.Replace {
+			related[i] = slices.Clone(l.known.related(s.Place(), givenName(s)))
+		}
+	}
+	workers := min(runtime.GOMAXPROCS(0), 16)
+	results, busy := make(chan chan parsed, 2*workers+4), make(chan struct{}, workers)
+	go func() {
+		defer close(results)
+		for i := 0; i < len(sources) && ctx.Err() == nil; i++ {
+			result := make(chan parsed, 1)
+			results <- result
+			busy <- struct{}{}
+			go func() {
+				result <- l.read(sources[i], related[i])
+				<-busy
+			}()
+		}
+	}()
+	return results
+}
+
+func givenName(s *loaders.Source) string {
+	if s.Named {
+		return s.Names[0]
+	}
+	return ""
+}
+
+func (l *load) read(s *loaders.Source, related []*entry) parsed {
+	stamp := s.Stamp() // before reading, so that a change meanwhile shows next time
+	for _, e := range related {
+		if stamp != "" && e.stamp == stamp && e.place == s.Place() {
+			return parsed{source: s, same: e}
+		}
+	}
+	report, err := s.Load(l.reading)
+	if err == nil {
+		report.Info.FileStamp = stamp
+	}
+	return parsed{source: s, report: report, err: err}
+}
+
+func (l *load) answer(s *loaders.Source) {
+	for _, i := range s.Args {
+		l.answered[i] = true
+	}
+}
+
+func (l *load) fail(s *loaders.Source, err error) {
+	if _, aborted := errors.AsType[*loaders.AbortedError](err); aborted {
+		l.db.notify(err.Error())
+	} else if s.Given() || !errors.Is(err, loaders.ErrNoReport) {
+		l.answer(s)
+		l.failures = append(l.failures, err)
+	}
+}

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/perfql/perfql/internal/atomicfile"
+	"github.com/perfql/perfql/internal/sqltext"
+	"github.com/perfql/perfql/schema"
+)
+
+// storeFile is the database on disk. It is locked while it is attached.
+type storeFile struct {
+	path     string // absolute, with links resolved
+	attached bool
+	held     *holders
+}
+
+func (db *DB) openFile(ctx context.Context) error {
+	db.file = &storeFile{path: realPath(db.options.Path)}
+	switch _, err := os.Stat(db.file.path); {
+	case err == nil:
+		return db.attach(ctx)
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	case db.options.Mode == Create:
+		return nil
+	}
+	return fmt.Errorf("%s: no such database; `perfql load PATH --db FILE` makes one", db.options.Path)
+}
+
+// attach takes the file's lock and makes its tables the default ones.
+func (db *DB) attach(ctx context.Context) error {
+	if db.file == nil || db.file.attached {
+		return nil
+	}
+	info, err := os.Stat(db.file.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && db.options.Mode == Create:
+		err = db.create(ctx)
+	case err == nil && (!info.Mode().IsRegular() || info.Size() == 0):
+		err = db.notOurs()
+	case err == nil && db.options.Mode != ReadOnly:
+		// Opening for writing would fold a log into the file, whoever's it is: look first.
+		if err = db.attachAs(ctx, false); err == nil {
+			err = db.Release()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return db.attachAs(ctx, db.options.Mode != ReadOnly)
+}
+
+func (db *DB) attachAs(ctx context.Context, write bool) error {
+	statement := fmt.Sprintf("ATTACH %s AS %s (TYPE DUCKDB, READ_ONLY %t)", sqltext.Quote(db.file.path), stored, !write)
+	err := db.whenUnlocked(ctx, write, func() error { return db.exec(ctx, statement) })
+	switch {
+	case err == nil:
+	case strings.Contains(err.Error(), "not a valid DuckDB database"):
+		return db.notOurs()
+	case strings.Contains(err.Error(), "Trying to read a database file with version"):
+		return fmt.Errorf("%s was written by a newer DuckDB than this perfql has; upgrade perfql", db.options.Path)
+	default:
+		return fmt.Errorf("cannot open %s: %w", db.options.Path, err)
+	}
+	db.file.attached = true
+	if err := db.checkFormat(ctx); err != nil {
+		return errors.Join(err, db.Release())
+	}
+	return db.exec(context.WithoutCancel(ctx), "USE "+stored)
+}
+
+func (db *DB) notOurs() error {
+	return fmt.Errorf("%s is not a perfql database, and is left as it is", db.options.Path)
+}
+
+func (db *DB) checkFormat(ctx context.Context) error {
+	var version int
+	err := db.conn.QueryRowContext(ctx, "SELECT version FROM "+stored+".main."+schema.FormatTable).Scan(&version)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil && strings.HasPrefix(err.Error(), "IO Error"):
+		return fmt.Errorf("cannot read %s: %w", db.options.Path, err)
+	case err != nil, version < 1:
+		return db.notOurs()
+	case version > schema.Format:
+		return fmt.Errorf("%s has format %d, and this perfql reads up to format %d; upgrade perfql", db.options.Path, version, schema.Format)
+	}
+	return nil
+}
+
+// create builds an empty database under another name and links it into place,
+// so that no kill and no rival ever sees half of one.
+func (db *DB) create(ctx context.Context) error {
+	draft := atomicfile.Sibling(db.file.path)
+	defer os.Remove(draft + ".wal")
+	defer os.Remove(draft)
+	err := db.exec(ctx, "ATTACH "+sqltext.Quote(draft)+" AS draft (TYPE DUCKDB)")
+	if err == nil {
+		err = db.transact(ctx, func() error {
+			return db.exec(ctx, tableDefinitions("draft")+tableComments("draft")+fmt.Sprintf(`
+				CREATE TABLE draft.main.%[1]s AS SELECT %[2]d AS version;
+				COMMENT ON TABLE draft.main.%[1]s IS 'One row: how perfql laid out this file.';
+				COMMENT ON COLUMN draft.main.%[1]s.version IS 'The format version. Do not change it.'`, schema.FormatTable, schema.Format))
+		})
+		if err == nil {
+			err = db.exec(ctx, "CHECKPOINT draft")
+		}
+		err = errors.Join(err, db.exec(context.WithoutCancel(ctx), "DETACH draft"))
+	}
+	if err == nil {
+		if err = os.Link(draft, db.file.path); errors.Is(err, fs.ErrExist) {
+			return nil // a rival made it
+		}
+		if err != nil { // a file system without hard links
+			err = os.Rename(draft, db.file.path)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot create %s: %w", db.options.Path, err)
+	}
+	return nil
+}
+
+// Release lets go of the database file's lock until the next call that needs
+// it, so that an idle program keeps no other waiting. Within a transaction that
+// has used the file it fails, and the lock stays.
+func (db *DB) Release() error {
+	if db.file == nil || !db.file.attached {
+		return nil
+	}
+	ctx := context.Background()
+	var first, second int64
+	for _, id := range []*int64{&first, &second} {
+		if err := db.conn.QueryRowContext(ctx, "SELECT current_transaction_id()::BIGINT").Scan(id); err != nil {
+			return err
+		}
+	}
+	if first == second {
+		return errors.New("a transaction is open")
+	}
+	if err := db.exec(ctx, "USE "+local+"; DETACH DATABASE IF EXISTS "+stored); err != nil {
+		return fmt.Errorf("cannot close %s: %w", db.options.Path, err)
+	}
+	db.file.attached = false
+	db.file.unlock()
+	return nil
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/perfql/perfql/internal/sqltext"
+)
+
+// Format is a file format that DuckDB writes.
+type Format string
+
+// The formats.
+const (
+	CSV     Format = "csv"
+	TSV     Format = "tsv"
+	JSON    Format = "json"
+	JSONL   Format = "jsonl"
+	Parquet Format = "parquet"
+)
+
+// WriteOptions says how to write rows.
+type WriteOptions struct {
+	Format Format
+	// Raw leaves out the ' before CSV and TSV text that a spreadsheet would run as a formula.
+	Raw bool
+	// NoHeader and Null are for CSV and TSV: no line of names, and the text for NULL.
+	NoHeader bool
+	Null     string
+
+	// reversible also guards text that looks guarded, and writes maps as JSON.
+	reversible bool
+}
+
+// formulaStart matches text that a spreadsheet would take for a formula.
+const formulaStart = `[=+@\t\r-]`
+
+// Write writes the result to w. DuckDB does the writing, so the rows never
+// gather in Go's memory, however many there are.
+func (r *Result) Write(ctx context.Context, w io.Writer, o WriteOptions) error {
+	settings, ok := map[Format]string{
+		CSV: "FORMAT csv", TSV: "FORMAT csv, DELIMITER '\t'", JSON: "FORMAT json, ARRAY true", JSONL: "FORMAT json", Parquet: "FORMAT parquet",
+	}[o.Format]
+	if !ok {
+		return fmt.Errorf("no format %q", o.Format)
+	}
+	if o.Format == CSV || o.Format == TSV {
+		settings += fmt.Sprintf(", HEADER %t, NULL %s", !o.NoHeader, sqltext.Quote(o.Null))
+	}
+	columns, err := r.Columns(ctx)
+	if err != nil {
+		return err
+	}
+	var selection []string
+	for i, c := range columns {
+		selection = append(selection, o.expression(fmt.Sprint("#", i+1), c))
+	}
+	return throughFile(ctx, w, func(ctx context.Context, path string) error {
+		return r.with(ctx, "COPY (SELECT "+strings.Join(selection, ", ")+" FROM ",
+			fmt.Sprintf(") TO '%s' (%s, USE_TMP_FILE false)", path, settings), func(*sql.Rows) error { return nil })
+	})
+}
+
+// expression returns what to select so that a column keeps its values in the format.
+func (o WriteOptions) expression(value string, c Column) string {
+	text := o.Format == CSV || o.Format == TSV
+	switch {
+	case text && o.reversible && strings.HasPrefix(c.Type, "MAP"):
+		value = "to_json(" + value + ")"
+	case text && !o.Raw && (c.Type == "VARCHAR" || c.Type == "BLOB" || strings.HasPrefix(c.Type, "ENUM(") || strings.HasPrefix(c.Type, "UNION(") || c.Type == "VARIANT"):
+		pattern := "^" + formulaStart
+		if o.reversible {
+			pattern = "^''*" + formulaStart
+		}
+		// The comparison spares nearly all text the regular expression.
+		value = fmt.Sprintf(`CASE WHEN %[1]s::VARCHAR >= 'A' THEN %[1]s::VARCHAR WHEN regexp_matches(%[1]s::VARCHAR, '%[2]s') THEN '''' || %[1]s::VARCHAR ELSE %[1]s::VARCHAR END`, value, pattern)
+	case o.Format == Parquet && strings.HasSuffix(c.Type, "HUGEINT"): // which would become DOUBLE
+		value += "::DECIMAL(38, 0)"
+	case (o.Format == JSON || o.Format == JSONL) && c.IsFloat(): // JSON has no NaN or infinity
+		value = fmt.Sprintf("CASE WHEN isfinite(%[1]s) THEN to_json(%[1]s) ELSE to_json(%[1]s::VARCHAR) END", value)
+	}
+	if text && !o.Raw && strings.ContainsAny(c.Name[:min(1, len(c.Name))], "=+@-\t\r") {
+		c.Name = "'" + c.Name
+	}
+	return value + " AS " + sqltext.QuoteName(c.Name)
+}
+
+// throughFile gives write a path whose content goes to w: that of w itself if
+// it is an empty file, and otherwise a pipe's.
+func throughFile(ctx context.Context, w io.Writer, write func(ctx context.Context, path string) error) error {
+	if f, ok := w.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 && info.Mode()&0o600 == 0o600 {
+			if err := write(ctx, fmt.Sprint("/dev/fd/", f.Fd())); err != nil {
+				return err
+			}
+			_, err := f.Seek(0, io.SeekEnd)
+			return err
+		}
+	}
+	in, out, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	copied := make(chan error, 1)
+	go func() {
+		_, err := io.Copy(w, in)
+		if err != nil { // DuckDB must be stopped, and must not block until it is
+			cancel()
+			_, _ = io.Copy(io.Discard, in)
+		}
+		copied <- err
+	}()
+	err = write(ctx, fmt.Sprint("/dev/fd/", out.Fd()))
+	closeErr := out.Close()
+	return cmp.Or(<-copied, err, closeErr)
+}

@@ -1,0 +1,4 @@
+-- Amdahl's law: the whole application's speed-up if it took gain seconds less.
+-- No estimate is taken to remove more than 99% of a run.
+CREATE OR REPLACE TEMP MACRO _speedup(gain, wall) AS
+CASE WHEN gain IS NOT NULL AND wall > 0 THEN wall / greatest(wall - gain, wall / 100) END

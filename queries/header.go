@@ -1,0 +1,164 @@
+package queries
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/perfql/perfql/internal/sqltext"
+)
+
+// Parse reads the text of a query file. A $name that the header does not
+// declare is a required parameter.
+func Parse(name, file, text string) (*Query, error) {
+	q := &Query{Name: name, File: file, Text: strings.TrimPrefix(text, "\ufeff")}
+	var doc []string
+	n := 0
+	for line := range strings.Lines(q.Text) {
+		n++
+		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "--")
+		if !ok && strings.TrimSpace(line) != "" {
+			break
+		}
+		comment = strings.TrimSpace(comment)
+		known, err := q.directive(comment)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%s:%d: %w", cmp.Or(file, name), n, err)
+		case known:
+		case q.Question == "":
+			q.Question = comment
+		default:
+			doc = append(doc, comment)
+		}
+	}
+	q.Doc = strings.TrimSpace(strings.Join(doc, "\n"))
+	q.addUndeclared()
+	return q, nil
+}
+
+// Plain returns SQL as a query without a header. file is where it is from, if anywhere.
+func Plain(file, text string) *Query {
+	q := &Query{File: file, Text: text}
+	q.addUndeclared()
+	return q
+}
+
+func (q *Query) addUndeclared() {
+	for _, used := range sqltext.Params(q.Text) {
+		if !slices.ContainsFunc(q.Params, func(p Param) bool { return p.Name == used }) {
+			q.Params = append(q.Params, Param{Name: used, Required: true})
+		}
+	}
+}
+
+func (q *Query) directive(line string) (known bool, err error) {
+	word, rest, _ := strings.Cut(line, " ")
+	subject, text, hasText := strings.Cut(rest, ": ")
+	switch word {
+	case "param", "param:":
+		p, ok := parseParam(rest)
+		if ok {
+			q.Params = append(q.Params, p)
+		}
+		return ok, nil
+	case "column":
+		if hasText {
+			q.Columns = append(q.Columns, Column{subject, text})
+		}
+		return hasText, nil
+	case "needs":
+		if hasText {
+			q.Needs = Need{subject, text}
+		}
+		return hasText, nil
+	case "empty:":
+		q.Empty = rest
+	case "optional:":
+		q.Optional = strings.Fields(strings.ReplaceAll(rest, ",", " "))
+	case "chart":
+		if !hasText {
+			return false, nil
+		}
+		q.Chart, err = ParseChart(subject, strings.Fields(text))
+	default:
+		return false, nil
+	}
+	return true, err
+}
+
+// parseParam reads "NAME = DEFAULT: meaning".
+func parseParam(text string) (p Param, ok bool) {
+	end := strings.IndexAny(text+" ", " =:")
+	p.Name, text = strings.ToLower(strings.TrimPrefix(text[:end], "$")), strings.TrimSpace(text[end:])
+	value, hasDefault := strings.CutPrefix(text, "=")
+	if !hasDefault {
+		p.Required, p.Doc = true, strings.TrimSpace(strings.TrimPrefix(text, ":"))
+		return p, p.Name != "" && (text == "" || text[0] == ':')
+	}
+	value = strings.TrimSpace(value)
+	quoted := 0 // a colon in a quoted default does not end it
+	for t := range sqltext.Tokens(value) {
+		if t.Kind == sqltext.String {
+			quoted = len(t.Text)
+		}
+		break
+	}
+	rest, doc, _ := strings.Cut(value[quoted:]+" ", ": ")
+	p.Default, p.Doc = strings.TrimSpace(value[:quoted]+rest), strings.TrimSpace(doc)
+	return p, p.Name != ""
+}
+
+// ParseChart reads a chart's kind and its settings, such as x=workers.
+func ParseChart(kind string, settings []string) (Chart, error) {
+	c := Chart{Kind: kind}
+	if kind != "bar" && kind != "line" {
+		return c, fmt.Errorf("a chart is bar or line, not %q", kind)
+	}
+	for _, setting := range settings {
+		switch key, value, _ := strings.Cut(setting, "="); key {
+		case "x":
+			c.X = value
+		case "y":
+			c.Y = value
+		case "ideal":
+			c.Ideal = value
+		case "by":
+			c.By = strings.Split(value, ",")
+		default:
+			return c, fmt.Errorf("a chart takes x=, y=, by= and ideal=, not %q", setting)
+		}
+	}
+	return c, nil
+}
+
+// Macro returns the statement that defines a canned query as a table macro,
+// whose name has _ for -. A shared definition is such a statement already.
+func (q *Query) Macro() string {
+	statements, _ := sqltext.Split(q.Text)
+	if strings.HasPrefix(q.Name, "_") {
+		return statements[0].Text
+	}
+	var params []string
+	for _, p := range q.Params {
+		params = append(params, p.Name+" := "+p.Default)
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "CREATE OR REPLACE TEMP MACRO %s(%s) AS TABLE ", strings.ReplaceAll(q.Name, "-", "_"), strings.Join(params, ", "))
+	for t := range sqltext.Tokens(statements[0].Text) {
+		if t.Kind == sqltext.Param {
+			t.Text = t.Text[1:]
+		}
+		b.WriteString(t.Text)
+	}
+	return b.String()
+}
+
+// ForMacro returns the canned query or shared definition that defines a macro, or nil.
+func ForMacro(macro string) *Query {
+	if strings.HasPrefix(macro, "_") {
+		return Canned(macro)
+	}
+	return Canned(strings.ReplaceAll(macro, "_", "-"))
+}

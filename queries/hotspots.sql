@@ -1,0 +1,17 @@
+-- Which functions cost most on the clock?
+--
+-- Functions are ranked by their slowest thread. Coverage would hide serial code,
+-- since idle threads are not sampled. Shares of the wall time can add up to more
+-- than 100, because different threads may be the slowest in different functions.
+--
+-- column clock_s: the slowest thread's time in the function, without its callees
+-- column wall_pct: clock_s as a share of the wall time
+-- column threads: how many threads ran it
+-- column basis: where clock_s is from: max_thread_s, or time_s if the report lacks that
+-- needs functions: a table of functions
+-- optional: basis, app, coverage_pct, module, run
+-- chart bar: x=function y=clock_s by=report,run
+SELECT app, report, run, function, module, clock_s, wall_pct, coverage_pct, active_threads AS threads,
+       CASE WHEN max_thread_s IS NULL THEN 'time_s' ELSE 'max_thread_s' END AS basis
+FROM _functions()
+ORDER BY wall_pct DESC NULLS LAST, clock_s DESC NULLS LAST, coverage_pct DESC, origin_line

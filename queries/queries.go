@@ -1,0 +1,173 @@
+// Package queries holds perfql's analyses, and reads the files that users save.
+//
+// Both are plain SQL under a comment header. Its first line is the question that
+// the query answers; further lines explain it, or start with one of these words:
+//
+//	-- param NAME = DEFAULT: meaning     a parameter, written $NAME; without a default it is required
+//	-- column NAME: meaning              a column of the result
+//	-- needs SOURCE: what                the rows that a report must have in SOURCE to be answered
+//	-- empty: text                       what it means when there is such data, and no row
+//	-- optional: NAME, ...               columns that a narrow terminal may leave out, in that order
+//	-- chart bar|line: x=NAME y=NAME [by=NAME,...] [ideal=NAME]
+//
+// Files whose names start with _ define what several queries share.
+package queries
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/perfql/perfql/internal/suggest"
+	"github.com/perfql/perfql/schema"
+)
+
+//go:embed *.sql
+var canned embed.FS
+
+// Query is a query file, parsed.
+type Query struct {
+	Name     string // "" for plain SQL
+	File     string // "" for a canned query
+	Text     string // the whole file
+	Question string
+	Doc      string
+	Params   []Param
+	Columns  []Column
+	Needs    Need
+	Empty    string
+	Optional []string
+	Chart    Chart
+}
+
+// IsCanned reports whether the query is built in.
+func (q *Query) IsCanned() bool { return q.Name != "" && q.File == "" }
+
+// Param is a parameter of a query.
+type Param struct {
+	Name, Default, Doc string
+	Required           bool
+}
+
+// Column is a documented column of a query's result.
+type Column struct{ Name, Doc string }
+
+// Need says what a query cannot do without. Source is what follows FROM.
+type Need struct{ Source, What string }
+
+// Chart says how to draw a result. Kind is "bar", "line", or "" for no chart.
+type Chart struct {
+	Kind, X, Y, Ideal string
+	By                []string
+}
+
+// Filters are the parameters that every query takes. They apply to its result, from outside.
+var Filters = []Param{
+	{Name: "report", Doc: "only this report; * matches any text"},
+	{Name: "app", Doc: "only this application"},
+	{Name: "run", Doc: "only the runs with this label"},
+	{Name: "top", Doc: "only the first so many rows"},
+}
+
+// Canned returns the built-in query or shared definition with the given name, or nil.
+func Canned(name string) *Query {
+	text, err := canned.ReadFile(name + ".sql")
+	if err != nil {
+		return nil
+	}
+	q, _ := Parse(name, "", string(text)) // a test parses them all
+	return q
+}
+
+// CannedNames lists the built-in queries, without the shared definitions.
+func CannedNames() []string { return namesIn(canned) }
+
+func namesIn(folder fs.FS) (names []string) {
+	files, _ := fs.Glob(folder, "*.sql") // a missing folder has none
+	for _, file := range files {
+		if !strings.HasPrefix(file, "_") || folder != fs.FS(canned) {
+			names = append(names, strings.TrimSuffix(file, ".sql"))
+		}
+	}
+	return names
+}
+
+// UserFolder returns where the shell saves queries.
+func UserFolder() (string, error) {
+	dir, err := os.UserConfigDir()
+	return filepath.Join(dir, "perfql", "queries"), err
+}
+
+// Folders returns where saved queries are looked for: in $PERFQL_QUERIES, then in UserFolder.
+func Folders() []string {
+	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PERFQL_QUERIES")), func(f string) bool { return f == "" })
+	if dir, err := UserFolder(); err == nil {
+		folders = append(folders, dir)
+	}
+	return folders
+}
+
+// Names lists the canned queries, and then the saved ones.
+func Names() []string {
+	names := CannedNames()
+	for _, folder := range Folders() {
+		for _, name := range namesIn(os.DirFS(folder)) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// Find returns the canned or saved query with a name, or the one in a file.
+// A canned query cannot be hidden by a saved one.
+func Find(name string) (*Query, error) {
+	if strings.HasSuffix(name, ".sql") || strings.ContainsRune(name, filepath.Separator) {
+		return ReadFile(name)
+	}
+	if q := Canned(strings.ReplaceAll(name, "_", "-")); q != nil {
+		return q, nil
+	}
+	for _, folder := range Folders() {
+		if q, err := ReadFile(filepath.Join(folder, name+".sql")); !errors.Is(err, fs.ErrNotExist) {
+			return q, err
+		}
+	}
+	hint := suggest.Near(name, Names())
+	if hint == "" {
+		hint = ";"
+	}
+	return nil, fmt.Errorf("no query %q%s `perfql queries` lists them", name, hint)
+}
+
+// ReadFile reads a query file.
+func ReadFile(file string) (*Query, error) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(strings.TrimSuffix(filepath.Base(file), ".sql"), file, string(text))
+}
+
+// Meanings returns what each column of the result means: as the header says, or
+// else as in the first table that has a column of that name.
+func (q *Query) Meanings() map[string]string {
+	meanings := map[string]string{}
+	for _, t := range slices.Backward(schema.Tables) {
+		for _, c := range t.Columns() {
+			meanings[c.Name] = c.Doc
+		}
+	}
+	for _, c := range q.Columns {
+		for name := range strings.SplitSeq(c.Name, ", ") {
+			meanings[name] = c.Doc
+		}
+	}
+	return meanings
+}

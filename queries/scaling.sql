@@ -1,0 +1,45 @@
+-- How well does the application scale, and where does the rest go?
+--
+-- A report with several worker counts is one series; an app's other reports form
+-- one together. The baseline is the fastest run with the fewest workers, and
+-- repeats count by their median. The four parts of lost_s add up to it. They are
+-- means over workers, and need a categorisation. Threads that spin while serial
+-- code runs count under openmp_s; function-scaling tells the two apart.
+--
+-- param mode = 'strong': strong for a fixed problem, weak for one that grows with the workers
+-- param pool = false: make one series of all reports of an app
+-- column speedup: against the baseline; in weak scaling, the scaled speed-up
+-- column efficiency: speedup over ideal
+-- column serial_fraction: Karp and Flatt's; in weak scaling, Gustafson's
+-- column ideal: workers over those of the baseline
+-- column lost_s: wall time beyond the ideal
+-- column serial_s: the part lost to idle workers: serial code, and imbalance where threads sleep
+-- column mpi_s, openmp_s: the parts lost in those runtimes
+-- column more_work_s: the part lost because the same work costs more, as when memory is saturated
+-- column baseline: its report and run, with a warning if its command or dataset differs
+-- needs _series(true): runs with different numbers of workers, in one report or in several of one app
+-- optional: baseline, ideal, app, run, wall_estimated, lost_s, openmp_s, mpi_s, serial_s, more_work_s
+-- chart line: x=workers y=speedup by=baseline ideal=ideal
+WITH shares AS (
+    SELECT app, report, run, coalesce(sum(coverage_pct) FILTER (category = 'MPI'), 0) / 100 AS mpi,
+           coalesce(sum(coverage_pct) FILTER (category IN ('OMP', 'Pthread', 'TBB')), 0) / 100 AS openmp
+    FROM categories GROUP BY ALL
+), points AS (
+    SELECT s.*, _ideal(n, $mode) AS shrink, s.thread_sum_s / s.workers AS busy, base.thread_sum_s / base.workers / shrink AS ideal_busy,
+           now.mpi, now.openmp, was.mpi AS base_mpi, was.openmp AS base_openmp
+    FROM _series($pool::BOOLEAN) s
+    LEFT JOIN shares now USING (app, report, run)
+    LEFT JOIN shares was ON was.report = s.base.report AND was.run = s.base.run
+), measures AS (
+    SELECT *, base.wall_s / shrink / wall_s AS efficiency, efficiency * n AS speedup, wall_s - base.wall_s / shrink AS lost_s,
+           busy * mpi - ideal_busy * base_mpi AS mpi_s, busy * openmp - ideal_busy * base_openmp AS openmp_s,
+           busy - ideal_busy - mpi_s - openmp_s AS more_work_s
+    FROM points
+)
+SELECT app, report, run, workers, wall_s, wall_estimated, speedup, efficiency,
+       CASE WHEN n = 1 THEN NULL WHEN shrink = 1 THEN (n - speedup) / (n - 1) ELSE (1 / speedup - 1 / n) / (1 - 1 / n) END AS serial_fraction,
+       n AS ideal, lost_s, lost_s - mpi_s - openmp_s - more_work_s AS serial_s, mpi_s, openmp_s, more_work_s,
+       base.report || ':' || base.run
+           || CASE WHEN lower($mode) = 'strong' AND (command <> base.command OR dataset <> base.dataset) THEN ' (other input?)' ELSE '' END AS baseline
+FROM measures
+ORDER BY app, series, workers, report, run_index

@@ -1,0 +1,18 @@
+-- Which loops would gain most from vectorisation?
+--
+-- MAQAO's static analysis assumes that all data is in the L1 cache, so a loop
+-- that waits for memory gains less.
+--
+-- column clock_s: the slowest thread's time in the loop
+-- column loop_speedup: the loop's own speed-up if it were fully vectorised
+-- column gain_s: the time that this would save
+-- column speedup: of the whole application
+-- needs loops WHERE speedup_fully_vectorized IS NOT NULL: the static analysis of loops (loops_index.html or an experiment directory)
+-- optional: app, vector_length_pct, run, clock_s, vectorization_pct, location
+-- chart bar: x=loop_id,function y=gain_s by=report,run
+SELECT app, report, run, loop_id, function, location, clock_s, vectorization_pct, vector_length_pct,
+       speedup_fully_vectorized AS loop_speedup, clock_s * (1 - 1 / greatest(loop_speedup, 1)) AS gain_s,
+       _speedup(gain_s, wall_s) AS speedup
+FROM _loops()
+WHERE speedup_fully_vectorized IS NOT NULL
+ORDER BY speedup DESC NULLS LAST, gain_s DESC NULLS LAST, clock_s DESC, loop_id
