@@ -35,7 +35,9 @@ type Comparison struct {
 type Change struct {
 	Kind string // run, category, module, function, loop or region
 	Name string
-	// Status is slower, faster, same, noise (too small a change to tell), added or removed.
+	// Status is slower, faster, same, noise (too small a change to tell), minor
+	// (significant, but under 2% of the code or 0.1% of the run), added or removed;
+	// or unknown, for a run without a wall time.
 	Status   string
 	Old, New sql.NullFloat64
 	// P is the rank test's p-value; NULL with too few repeats for it ever to be significant.

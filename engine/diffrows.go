@@ -168,20 +168,19 @@ func judge(kind string, p match.Pair, wall float64, tests rankTests) Change {
 		return c
 	}
 	c.P = tests.p(p.Old, p.New)
-	// The least change that can be told from noise: two standard errors of
-	// counting samples, and 2% for what varies from run to run.
-	size := math.Abs(c.Delta())
-	floor := max(0.02*c.Old.Float64, wall/1000)
-	if kind != "run" && kind != "region" {
+	// Without repeats, a change must exceed two standard errors of counting
+	// samples, and the 2% by which runs commonly vary.
+	size, floor := math.Abs(c.Delta()), max(0.02*c.Old.Float64, wall/1000)
+	if kind != "run" && kind != "region" && !c.P.Valid {
 		floor = max(floor, 2*math.Sqrt(samplePeriod*(c.Old.Float64/float64(len(p.Old))+c.New.Float64/float64(len(p.New)))))
-	} else if kind == "run" && c.P.Valid {
-		floor = 0
 	}
 	switch {
 	case size <= 1e-9*c.Old.Float64:
 		c.Status, c.New = "same", c.Old
-	case size <= floor, c.P.Valid && c.P.Float64 >= alpha:
+	case c.P.Valid && c.P.Float64 >= alpha, !c.P.Valid && size <= floor:
 		c.Status = "noise"
+	case size <= floor && kind != "run":
+		c.Status = "minor"
 	case c.Delta() > 0:
 		c.Status = "slower"
 	default:

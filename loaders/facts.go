@@ -88,13 +88,16 @@ func (r *reading) settings(file files.Path) (literal.Value, error) {
 	}
 	header, last := g.Rows[0], g.Rows[len(g.Rows)-1]
 	key, value := slices.Index(header.Cells, "metric"), slices.Index(header.Cells, "value")
-	if key < 0 || value < 0 {
-		return literal.Value{}, grid.Errorf(g.File, header.Line, "the header lacks the columns metric and value")
-	}
-	if last.Open && len(last.Cells) < len(header.Cells) {
-		return literal.Value{}, grid.Errorf(g.File, last.Line, "the file is cut short in the middle of this row")
+	if len(g.Rows) == 1 || last.Open && len(last.Cells) < len(header.Cells) {
+		return literal.Value{}, grid.Errorf(g.File, last.Line, "the file is cut short")
 	}
 	all := literal.Value{Items: make([]literal.Value, 0, len(g.Rows))}
+	if key < 0 || value < 0 { // the keys are the header, over one row of values
+		for i, key := range header.Cells {
+			all.Items = append(all.Items, literal.Value{Key: key, Text: last.Cell(i)})
+		}
+		return all, nil
+	}
 	for _, row := range g.Rows[1:] {
 		all.Items = append(all.Items, literal.Value{Key: row.Cell(key), Text: row.Cell(value)})
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/literal"
 	"github.com/perfql/perfql/loaders/internal/vocab"
@@ -31,13 +32,13 @@ func (n nest) add(loops literal.Value, parent schema.Int, file string) {
 }
 
 // hierarchy nests the loops. There is a file for each function, and it is read
-// only for a loop that is inside another or whose lines are in several files.
+// only for a loop that is in a nest or whose lines are in several files.
 func (r *reading) hierarchy(f folder) error {
 	modules, done := map[string]nest{}, map[string]bool{}
 	for _, run := range r.Runs {
 		for i := range run.Loops {
 			l := &run.Loops[i]
-			if _, known := modules[l.Module][l.LoopID.V]; known || l.IsTop() && !inSeveralFiles(l) {
+			if _, known := modules[l.Module][l.LoopID.V]; known || l.Level == schema.Single && !inSeveralFiles(l) {
 				continue
 			}
 			for _, file := range hierarchyFiles(f, run, l, done) {
@@ -105,12 +106,12 @@ func placeLoops(run *schema.Run, modules map[string]nest) {
 		if !ok {
 			continue
 		}
-		if l.Parent = n.parent; n.source.LineFirst.Valid {
-			l.Source = n.source
-		}
+		l.Parent = n.parent
+		assemble.AdoptSource(l, n.source)
 		if k := (key{l.Module, n.parent.V}); n.parent.Valid && !listed[k] {
 			listed[k] = true
 			parent := schema.Loop{Names: l.Names, LoopID: n.parent, FunctionID: l.FunctionID, Level: schema.Outermost}
+			parent.Source = modules[l.Module][n.parent.V].source
 			if modules[l.Module][n.parent.V].parent.Valid {
 				parent.Level = schema.InBetween
 			}

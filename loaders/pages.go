@@ -155,9 +155,10 @@ func restoreNames(page *grid.Page) {
 		}
 		lines := strings.Split(*hint.Cell, "\n") // a tree's marks stand on lines of their own
 		for i, line := range lines {
-			if start, cut := strings.CutSuffix(strings.TrimSpace(line), "..."); cut && start != "" {
+			if start, cut := strings.CutSuffix(strings.TrimSpace(line), "..."); cut && strings.TrimLeft(start, "○►▼") != "" {
 				start = strings.TrimLeft(start, "○►▼")
-				if strings.HasPrefix(whole, start) {
+				// The cut may fall within an entity such as &lt;.
+				if strings.HasPrefix(whole, start[:max(1, len(start)-len("&quot"))]) {
 					lines[i] = strings.Replace(line, start+"...", whole, 1)
 				}
 			}

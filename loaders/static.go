@@ -100,8 +100,14 @@ func (r *reading) compilerOptions() (ok bool, err error) {
 	}
 	for _, run := range r.Runs {
 		for i := range run.Functions {
-			if f := &run.Functions[i]; f.File != "" {
-				f.CompilerOptions = options[[2]string{f.Module, f.File}]
+			f := &run.Functions[i]
+			if f.File == "" {
+				continue
+			}
+			f.CompilerOptions = options[[2]string{f.Module, f.File}]
+			for rest := f.SourceRanges; f.CompilerOptions == "" && rest != ""; _, rest, _ = strings.Cut(rest, ",") {
+				file, _, _ := strings.Cut(rest, ":")
+				f.CompilerOptions = options[[2]string{f.Module, file}]
 			}
 		}
 	}

@@ -8,10 +8,11 @@ WITH points AS (
     FROM _points()
     WHERE workers > 0 AND median_wall_s > 0
     WINDOW own AS (PARTITION BY app, report)
+), based AS (
+    SELECT *, max(workers) OVER (PARTITION BY app, series) AS most_workers,
+           first_value({'report': report, 'run': run, 'workers': workers, 'wall_s': wall_s, 'thread_sum_s': thread_sum_s,
+                        'command': command, 'dataset': dataset})
+               OVER (PARTITION BY app, series ORDER BY workers, wall_s, report, run) AS base
+    FROM points
 )
-SELECT *, first_value({'report': report, 'run': run, 'workers': workers, 'wall_s': wall_s, 'thread_sum_s': thread_sum_s,
-                       'command': command, 'dataset': dataset})
-              OVER (PARTITION BY app, series ORDER BY workers, wall_s, report, run) AS base,
-       workers / base.workers AS n
-FROM points
-QUALIFY max(workers) OVER (PARTITION BY app, series) > base.workers
+SELECT *, workers / base.workers AS n FROM based WHERE most_workers > base.workers

@@ -5,6 +5,7 @@
 -- workers, and a rank's row its threads. Helper threads, the least busy beyond
 -- the number of workers, are left out; a worker without samples counts as zero.
 --
+-- column worker: all for the whole run, or the rank, process or thread
 -- column level: run, rank (where there are several processes) or thread (where a process has several workers)
 -- column useful_s, mpi_s, openmp_s: a thread's times, or their means over workers
 -- column load_balance: mean over greatest useful time
@@ -12,8 +13,8 @@
 -- column parallel_efficiency: the product of the two
 -- column estimated: always true: all of this comes from sampling
 -- needs thread_categories: figures per thread, which experiment directories and application.html have
--- optional: app, process, estimated, openmp_s, run, mpi_s, thread
--- chart bar: x=level,rank,thread y=useful_s by=report,run
+-- optional: level, process, thread, rank, app, openmp_s, parallel_efficiency, mpi_s, run
+-- chart bar: x=worker y=useful_s by=report,run
 WITH sampled AS (
     SELECT app, report, run, host, process, rank, thread, sum(time_s) AS active_s,
            coalesce(sum(time_s) FILTER (category NOT IN ('MPI', 'OMP', 'Pthread', 'TBB')), 0) AS useful_s,
@@ -24,21 +25,22 @@ WITH sampled AS (
     SELECT sampled.*, run_index, wall_s, greatest(workers, 1) AS all_workers, greatest(processes, 1) AS all_processes,
            ceil(all_workers / all_processes) AS per_process
     FROM sampled JOIN runs USING (app, report, run)
-    QUALIFY row_number() OVER (PARTITION BY app, report, run, host, process ORDER BY active_s DESC, thread) <= per_process
+    QUALIFY row_number() OVER (PARTITION BY app, report, run, sampled.host, process ORDER BY active_s DESC, thread) <= per_process
 ), levels AS (
     SELECT app, report, run, run_index, host, process, rank, thread,
            CASE WHEN grouping(thread) = 0 THEN 'thread' WHEN grouping(process) = 0 THEN 'rank' ELSE 'run' END AS level,
            greatest(count(*), CASE level WHEN 'thread' THEN 1 WHEN 'rank' THEN any_value(per_process) ELSE any_value(all_workers) END) AS n,
            sum(useful_s) AS useful, sum(mpi_s) AS mpi, sum(openmp_s) AS openmp,
-           CASE WHEN level <> 'thread' THEN nullif(max(useful_s), 0) END AS greatest_s,
+           CASE WHEN level = 'run' OR n > 1 THEN nullif(max(useful_s), 0) END AS greatest_s,
            nullif(any_value(wall_s), 0) AS wall,
            CASE level WHEN 'thread' THEN any_value(per_process) > 1 WHEN 'rank' THEN any_value(all_processes) > 1 ELSE true END AS telling
     FROM working
     GROUP BY app, report, run, run_index, ROLLUP ((host, process, rank), thread)
 )
-SELECT app, report, run, level, rank, process, thread, useful / n AS useful_s, mpi / n AS mpi_s, openmp / n AS openmp_s,
+SELECT app, report, run, coalesce('thread ' || thread, 'rank ' || rank, 'process ' || process, 'all') AS worker,
+       useful / n AS useful_s, mpi / n AS mpi_s, openmp / n AS openmp_s,
        useful_s / greatest_s AS load_balance, greatest_s / wall AS communication,
-       load_balance * communication AS parallel_efficiency, true AS estimated
+       load_balance * communication AS parallel_efficiency, true AS estimated, level, rank, process, thread
 FROM levels
 WHERE telling
 ORDER BY report, run_index, level <> 'run', rank, host, process, thread NULLS FIRST

@@ -31,7 +31,7 @@ WITH shown AS (
     WINDOW own AS (PARTITION BY app, report, run, module, function)
 )
 SELECT app, report, run,
-       CASE WHEN heading THEN coalesce(short_name, module, '?')
+       CASE WHEN heading THEN coalesce(_label(function, short_name), module, '?')
             ELSE coalesce(array_to_string([CASE WHEN rails >> d & 1 = 1 THEN '│ ' ELSE '  ' END FOR d IN range(1, least(height, 60))], ''), '')
                  || CASE WHEN has_next THEN '├─' ELSE '└─' END || concat_ws(' ', ' loop', loop_id, location)
        END AS tree,

@@ -16,7 +16,7 @@
 --
 -- param which = 'largest': largest for each report's run with most workers (of repeats, the median), or all
 -- param min_pct = 0.1: leave out gains below this share of the wall time
--- column target: the code to change
+-- column target: the code to change; for time in a runtime, its hottest function there and how many more
 -- column gain_s: the most that the change could save
 -- column speedup: of the whole application, by Amdahl's law
 -- needs runs WHERE wall_s > 0: a wall time, or a table that implies one
@@ -32,7 +32,7 @@ WITH chosen AS NOT MATERIALIZED (
         WHEN 'all' THEN true
         ELSE error('which is largest or all, not ' || $which) END
 ), code AS MATERIALIZED (
-    SELECT app, report, run, c.wall_s, c.workers, ranks, base, module, function, short_name, clock_s, work_s, mean_s, max_thread_s, active_threads,
+    SELECT app, report, run, c.wall_s, c.workers, ranks, base, module, function, _label(function, short_name) AS short_name, clock_s, work_s, mean_s, max_thread_s, active_threads,
            _role(module, function, category) AS role,
            c.workers > 1 AND (active_threads = 1 OR active_threads <= ranks AND c.workers > ranks OR 8 * active_threads <= c.workers) AS is_serial
     FROM _functions() JOIN chosen c USING (app, report, run)
@@ -44,8 +44,7 @@ WITH chosen AS NOT MATERIALIZED (
     WHERE wall_pct >= $min_pct
 ), runtime AS (
     SELECT app, report, run, wall_s, workers, ranks, role, sum(mean_s) AS mean_s, max(clock_s) AS slowest_s,
-           arg_max(short_name, mean_s) || coalesce(' in ' || arg_max(module, mean_s), '')
-               || CASE WHEN count(*) > 1 THEN ' and ' || count(*) - 1 || ' more' ELSE '' END AS target
+           concat(arg_max(module, mean_s) || ': ', arg_max(short_name, mean_s), ' +' || nullif(count(*) - 1, 0)) AS target
     FROM code
     WHERE role NOT IN ('app', 'system')
     GROUP BY app, report, run, wall_s, workers, ranks, role

@@ -25,9 +25,9 @@ WITH shares AS (
            coalesce(sum(coverage_pct) FILTER (category IN ('OMP', 'Pthread', 'TBB')), 0) / 100 AS openmp
     FROM categories GROUP BY ALL
 ), points AS (
-    SELECT s.*, _ideal(n, $mode) AS shrink, s.thread_sum_s / s.workers AS busy, base.thread_sum_s / base.workers / shrink AS ideal_busy,
+    SELECT s.*, s.thread_sum_s / s.workers AS busy, base.thread_sum_s / base.workers / shrink AS ideal_busy,
            now.mpi, now.openmp, was.mpi AS base_mpi, was.openmp AS base_openmp
-    FROM _series($pool::BOOLEAN) s
+    FROM (SELECT *, _ideal(n, $mode) AS shrink FROM _series($pool::BOOLEAN)) s
     LEFT JOIN shares now USING (app, report, run)
     LEFT JOIN shares was ON was.report = s.base.report AND was.run = s.base.run
 ), measures AS (

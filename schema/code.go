@@ -20,7 +20,7 @@ type Cost struct {
 	Coverage      Float `col:"coverage_pct" doc:"Share of the samples of all threads. A function counts its loops and not its callees; a loop leaves out nested loops."`
 	Time          Float `col:"time_s" doc:"That share of the profiled time. It hides serial code, since idle threads are not sampled: rank by max_thread_s."`
 	MaxThread     Float `col:"max_thread_s" doc:"The slowest thread's time: what the code costs on the clock."`
-	MaxThreadPct  Float `col:"max_thread_pct" doc:"The slowest thread's time as a share of the wall time, where a page prints it."`
+	MaxThreadPct  Float `col:"max_thread_pct" doc:"The slowest thread's time as a share of the wall time, where that is reported."`
 	MinThread     Float `col:"min_thread_s" doc:"The least time among the threads that ran the code."`
 	AvgThread     Float `col:"avg_thread_s" doc:"The mean time of the threads that ran the code."`
 	ThreadSum     Float `col:"thread_sum_s" doc:"The time of all threads together: the work done. NULL on most pages."`
@@ -33,7 +33,7 @@ type Cost struct {
 
 // Reported is MAQAO's own verdict on how code scales.
 type Reported struct {
-	Efficiency Float `col:"reported_efficiency" doc:"MAQAO's parallel efficiency against the reference run. It may count helper threads."`
+	Efficiency Float `col:"reported_efficiency" doc:"MAQAO's parallel efficiency against the reference run. It may count helper threads. From pages; an experiment directory has it for the hotter loops."`
 	Potential  Float `col:"reported_potential_pct" doc:"MAQAO's share of the run that perfect efficiency would save."`
 }
 

@@ -92,3 +92,19 @@ func bracketLen(s string) int {
 	}
 	return len(s)
 }
+
+// LambdaOwner returns the function whose lambda is among a name's template arguments, or "".
+func LambdaOwner(name string) string {
+	end := strings.Index(name, ")::{lambda")
+	if end < 0 || strings.Count(name[:end], "<") <= strings.Count(name[:end], ">") {
+		return ""
+	}
+	for depth := 0; end >= 0 && (depth > 0 || name[end] == ')' || name[end] == '>'); end-- {
+		depth += strings.Count(")>", name[end:end+1]) - strings.Count("(<", name[end:end+1])
+	}
+	start := end + 1
+	for start > 0 && isWordByte(name[start-1]) {
+		start--
+	}
+	return name[start : end+1]
+}

@@ -18,8 +18,9 @@ func Readable(name string) string {
 	whole, cut := strings.CutSuffix(name, "...")
 	if !cut {
 		// Substitutions can make a short symbol print exponentially long.
-		if s, err := demangle.ToString(name, demangle.MaxLength(16)); err == nil {
-			return s
+		mangled, _, _ := strings.Cut(name, "@") // as in @plt
+		if s, err := demangle.ToString(mangled, demangle.MaxLength(16)); err == nil {
+			return s + name[len(mangled):]
 		}
 	}
 	if s := leadingScopes(whole); s != "" {

@@ -11,13 +11,16 @@ import (
 const (
 	gap = 2
 	// Text columns shrink to comfortable before a column is left out, and to narrowest before rows go vertical.
-	comfortable = 18
+	comfortable = 16
 	narrowest   = 10
 	barWidth    = 6 // at least
 )
 
 // whence lists the columns that say where a row is from, and are often the same in all that are shown.
 var whence = []string{"app", "report", "run", "config", "module", "basis", "baseline", "estimated", "wall_estimated"}
+
+// subjects has the columns that say what a row is about, with how many halves of the usual room they get.
+var subjects = map[string]int{"function": 3, "target": 3, "name": 3, "hottest": 3, "short_name": 3, "tree": 5}
 
 func (l *Layout) total() int {
 	sum := gap * (len(l.columns) - 1)
@@ -31,7 +34,8 @@ func (l *Layout) total() int {
 func (l *Layout) limit(most int) bool {
 	for _, c := range l.columns {
 		if c.width = c.full; canShrink(c) {
-			c.width = min(c.full, max(most, min(width(c.Name), comfortable)))
+			room := most * max(subjects[c.Name], 2) / 2
+			c.width = min(c.full, max(room, min(width(c.Name), comfortable)))
 		}
 	}
 	return l.total() <= l.style.Width

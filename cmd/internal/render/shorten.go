@@ -30,7 +30,15 @@ func Shorten(text string, room int) string {
 		return text
 	}
 	if isSignature(text) {
+		lambda := symbol.LambdaOwner(text)
 		text = symbol.Short(text)
+		// Libraries run every kernel through one template, which only its lambda tells apart.
+		own := text[strings.LastIndex(text, "::")+1:]
+		for _, outer := range []string{text, ellipsis + strings.TrimPrefix(own, ":"), ellipsis} {
+			if both := outer + "<" + ellipsis + lambda + ">"; lambda != "" && width(both) <= room {
+				return both
+			}
+		}
 		for _, mark := range []string{"(…)", ellipsis} {
 			if width(text+mark) <= room {
 				return text + mark
@@ -64,10 +72,10 @@ func isSignature(text string) bool {
 		(strings.ContainsAny(text[len(text)-1:], ")]>.") || strings.HasSuffix(text, " const"))
 }
 
-// rounded rounds a column of floats for the eye: all to the same decimals, which
+// Round rounds a column of floats for the eye: all to the same decimals, which
 // show four digits of the largest and at least two. A value that would vanish
 // keeps two digits. Other text, such as nan, stays.
-func rounded(cells []string) {
+func Round(cells []string) {
 	values, largest := make([]float64, len(cells)), 0.0
 	for i, cell := range cells {
 		var err error

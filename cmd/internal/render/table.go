@@ -63,7 +63,7 @@ func NewLayout(s Source, style Style) (*Layout, error) {
 	})
 	for _, c := range l.columns {
 		if style.Round && c.IsFloat() {
-			rounded(c.cells)
+			Round(c.cells)
 		}
 		if !style.NoHeader {
 			c.full = width(c.Name)

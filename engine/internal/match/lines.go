@@ -42,7 +42,10 @@ func Loops(old, next Side) []Pair {
 	align(a, b)
 	// Inlining moves a loop to another function, and leaves it its lines.
 	buckets(a, b, func(g *group) place { return place{owner{g.module, "", g.File}, 0, 0, false, ""} }, func(old, next []*group) {
-		overlapping(old, next, 0)
+		// A long range is one with inlined code, and overlaps too much to tell.
+		isLong := func(g *group) bool { return g.Last-g.First > 100 }
+		slices.SortStableFunc(next, inOrder)
+		overlapping(slices.DeleteFunc(old, isLong), next, 0)
 	})
 	return pairs(a, b, func(old, next *group) string {
 		g := cmp.Or(next, old)
@@ -90,6 +93,10 @@ func align(old, next []*group) {
 		buckets(old, next, keyOf, func(old, next []*group) {
 			if strings.Contains(old[0].Name, "(") && strings.Contains(next[0].Name, "(") && old[0].Name != next[0].Name {
 				return // overloads
+			}
+			if len(old) == 1 && len(next) == 1 && old[0].First > 0 && old[0].Outer == next[0].Outer {
+				link(old[0], next[0]) // the function's only one
+				return
 			}
 			shift := likelyShift(old, next)
 			for _, g := range old {

@@ -49,7 +49,7 @@ const executable = "\x00"
 
 // moduleKey is the same for two versions of a library, and for any two executables.
 func moduleKey(module string) string {
-	if symbol.IsPseudo(module) {
+	if module != "" && symbol.IsPseudo(module) { // a comparison's loops have no module
 		return strings.ToLower(strings.ReplaceAll(module, "_", " "))
 	}
 	if name, shared := symbol.Library(module); shared {
@@ -168,11 +168,12 @@ func moved(old, next *group, text func(*group) string) string {
 func byName(g *group) string   { return g.Name }
 func byModule(g *group) string { return g.module }
 
-// Categories matches by name.
+// Categories matches by name. A user's own category is named after a library, of any version.
 func Categories(old, next Side) []Pair {
 	a, b := gather(old, byName), gather(next, byName)
 	buckets(a, b, byName, linkUnique)
-	return pairs(a, b, func(old, next *group) string { return cmp.Or(next, old).Name })
+	buckets(a, b, func(g *group) string { name, _ := symbol.Library(g.Name); return name }, linkUnique)
+	return pairs(a, b, func(old, next *group) string { return moved(old, next, byName) })
 }
 
 // Modules matches a library with its other version, and the executable with the executable.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/perfql/perfql/schema"
 )
@@ -111,11 +112,21 @@ func enclosing(sampled, tree []schema.Loop) func(*schema.Loop) bool {
 }
 
 func fillLoop(dst, src *schema.Loop) {
-	// Of several files, keep the one that MAQAO's pages name.
-	if dst.SourceRanges != "" && src.SourceRanges == "" && src.LineFirst.Valid {
+	// The tree of some versions puts inlined lines in the caller's file; a flat table is right.
+	if flat := !src.Parent.Valid && !src.Depth.Valid; flat && src.LineFirst.Valid && src.File != dst.File && dst.SourceRanges == "" {
 		dst.Source = src.Source
+	} else if src.SourceRanges == "" {
+		AdoptSource(dst, src.Source)
 	}
 	Fill(dst, src)
+}
+
+// AdoptSource gives a loop the lines that MAQAO shows for it, if they fit its
+// own ranges: they choose among several files, and take in nested loops.
+func AdoptSource(l *schema.Loop, shown schema.Source) {
+	if shown.Contains(l.Source) || shown.LineFirst.Valid && strings.Contains(","+l.SourceRanges, ","+shown.File+":") {
+		l.Source = shown
+	}
 }
 
 // Fill gives each unknown column of a row its value in another row.

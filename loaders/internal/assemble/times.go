@@ -1,6 +1,7 @@
 package assemble
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -69,17 +70,35 @@ func impliedWall(run *schema.Run) schema.Float {
 	if profiled.Valid {
 		return profiled
 	}
-	// A region's global speed-up is wall / (wall - sync), to three decimals.
-	fit = slope{}
-	for i := range run.Regions {
-		if r := &run.Regions[i]; r.GlobalSpeedup.Valid && r.Level.V == 0 {
-			fit.add(r.Sync, schema.Of(1-1/r.GlobalSpeedup.V))
+	return wallOfRegions(run.Regions)
+}
+
+// wallOfRegions inverts a region's global speed-up, wall / (wall - sync). That
+// has three decimals, so each region only bounds the wall time. The estimate is
+// the middle of the range that most regions agree on.
+func wallOfRegions(regions []schema.Region) schema.Float {
+	type edge struct {
+		inverse float64 // of the wall time
+		step    int
+	}
+	var edges []edge
+	for i := range regions {
+		if r := &regions[i]; r.GlobalSpeedup.V > 1 && r.Sync.V > 0 && r.Level.V == 0 {
+			const speedupError, syncError = 0.0005, 0.0005
+			edges = append(edges,
+				edge{(1 - 1/(r.GlobalSpeedup.V-speedupError)) / (r.Sync.V + min(syncError, r.Sync.V/200)), 1},
+				edge{(1 - 1/(r.GlobalSpeedup.V+speedupError)) / (r.Sync.V - min(syncError, r.Sync.V/200)), -1})
 		}
 	}
-	if inverse := fit.times(1); inverse.Valid {
-		return schema.Of(1 / inverse.V)
+	slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.inverse, b.inverse), b.step-a.step) })
+	var wall schema.Float
+	agreeing, most := 0, 0
+	for i, e := range edges {
+		if agreeing += e.step; agreeing > most {
+			most, wall = agreeing, schema.Of(2/(e.inverse+edges[i+1].inverse))
+		}
 	}
-	return schema.Float{}
+	return wall
 }
 
 // settleTime decides what the header "Time (s)" meant. If every row's time is
@@ -113,6 +132,9 @@ func completeCosts(run *schema.Run) {
 		}
 		if run.ObservedThreads.V == 1 {
 			c.MaxThread = c.MaxThread.Or(c.Time)
+		}
+		if !c.MaxThreadPct.Valid && c.MaxThread.Valid && run.Wall.V > 0 && !run.WallEstimated {
+			c.MaxThreadPct = schema.Of(100 * c.MaxThread.V / run.Wall.V)
 		}
 		switch {
 		case c.AvgThread.Valid && c.ActiveThreads.Valid:

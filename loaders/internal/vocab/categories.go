@@ -202,7 +202,7 @@ func categories(g *grid.Grid) (Table, error) {
 			return table, err
 		}
 		if run == nil || level == ofRun && label != "" {
-			run = &schema.Run{Label: label}
+			run = &schema.Run{Label: strings.TrimPrefix(label, "Reference Run")} // which is no label
 			table.Runs = append(table.Runs, run)
 		}
 		switch {

@@ -139,7 +139,11 @@ func (r *record) loop(l schema.Loop, plainCountsNested bool) schema.Loop {
 		}
 		return r.number(plain+2, plain)
 	})
-	l.InclusivePct, l.Inclusive, l.InclusiveMaxThread = inclusive(fCoverage), inclusive(fTime), inclusive(fMax)
+	l.InclusivePct, l.Inclusive = inclusive(fCoverage), inclusive(fTime)
+	// The tree adds up the slowest threads of nested loops, which may be different ones.
+	if r.kind != Functions || l.IsLeaf() {
+		l.InclusiveMaxThread = inclusive(fMax)
+	}
 	l.Vectorization, l.VectorLength, l.ArrayAccess = r.number(fVectorization), r.number(fVectorLength), r.number(fArrayAccess)
 	l.SpeedupNoScalarInt, l.SpeedupFPVectorized = r.speedup(fNoScalarInt), r.speedup(fFPVectorized)
 	l.SpeedupFullyVectorized, l.SpeedupBalanced = r.speedup(fFullyVectorized), r.speedup(fBalanced)

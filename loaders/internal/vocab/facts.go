@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -95,6 +96,8 @@ func SetMetric(run *schema.Run, key, value string) error {
 		run.ObservedProcesses = positive(value)
 	case "nb_threads":
 		run.ObservedThreads = positive(value)
+	case "compilation_flags": // the files list modules with + and the pages without
+		m.Text = strings.Join(slices.DeleteFunc(strings.Fields(value), func(word string) bool { return word == "+" }), " ")
 	case "experiment_type":
 		m.Text = strings.TrimRight(value, "; ")
 		run.Parallelism = m.Text

@@ -15,6 +15,9 @@ func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 		return schema.Loop{}, nil
 	}
 	header, mean := g.Rows[0], g.Rows[len(g.Rows)-1]
+	if mean.Cell(slices.Index(header.Cells, "can be analyzed")) == "false" {
+		return schema.Loop{}, nil
+	}
 	var failed error
 	if mean.Open && len(mean.Cells) < len(header.Cells)-1 {
 		failed = grid.Errorf(g.File, mean.Line, "the file is cut short in the middle of this row")

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/perfql/perfql/cmd/internal/session"
+	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/queries"
+)
+
+func (p *program) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Audit reports against themselves",
+		Long: `Exits with status 3 on a contradiction beyond rounding, such as coverage above the
+whole or loops above their function. It warns where MAQAO's overhead or efficiency
+is off its formula, and of runs too short to trust.`,
+		Example: `  perfql check ~/runs
+  perfql check --db runs.duckdb -f csv`,
+		RunE: action(func(ctx context.Context, paths []string) error {
+			return p.with(ctx, engine.ReadOnly, paths, func() error {
+				if err := p.needsData(paths); err != nil {
+					return err
+				}
+				err := p.toOutput(func() error { return p.Execute(ctx, engine.Script{Query: queries.Canned("audit")}) })
+				if err != nil && !session.IsClosedPipe(err) {
+					return err
+				}
+				errors, err := p.DB.Strings(ctx, "SELECT problem FROM "+engine.KeptTable+" WHERE severity = 'error'")
+				if err != nil || len(errors) == 0 {
+					return err
+				}
+				p.Say("the check fails: %s", session.Count(len(errors), "contradiction"))
+				return errGate
+			})
+		}),
+	}
+	p.loadFlags(cmd)
+	p.outputFlags(cmd)
+	return cmd
+}

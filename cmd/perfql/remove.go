@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/perfql/perfql/engine"
+)
+
+func (p *program) removeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "remove REPORT... --db FILE",
+		Short:   "Delete reports from a database",
+		Long:    "Deletes the reports from every table: all of them, or none if one is unknown.",
+		Example: "  perfql remove nightly@latest --db runs.duckdb",
+		Args:    needs(1, -1),
+		RunE: action(func(ctx context.Context, names []string) error {
+			return p.with(ctx, engine.ReadWrite, nil, func() error {
+				removed, err := p.DB.Remove(ctx, names...)
+				if err == nil {
+					p.Say("removed %s", strings.Join(removed, ", "))
+				}
+				return err
+			})
+		}),
+	}
+}
