@@ -5,7 +5,7 @@
 -- column threads: how many threads ran it
 -- needs loops: a table of loops
 -- optional: app, module, level, coverage_pct, vectorization_pct, threads, run
--- chart bar: x=loop_id,function y=clock_s by=report,run
+-- chart bar: x=loop_id,function y=wall_pct by=report,run
 SELECT app, report, run, loop_id, function, location, module, level, clock_s, wall_pct, coverage_pct,
        active_threads AS threads, vectorization_pct
 FROM _loops()

@@ -10,7 +10,7 @@
 -- column basis: where clock_s is from: max_thread_s, or time_s if the report lacks that
 -- needs functions: a table of functions
 -- optional: basis, app, coverage_pct, module, run
--- chart bar: x=function y=clock_s by=report,run
+-- chart bar: x=function y=wall_pct by=report,run
 SELECT app, report, run, function, module, clock_s, wall_pct, coverage_pct, active_threads AS threads,
        CASE WHEN max_thread_s IS NULL THEN 'time_s' ELSE 'max_thread_s' END AS basis
 FROM _functions()

@@ -19,10 +19,11 @@
 -- column target: the code to change; for time in a runtime, its hottest function there and how many more
 -- column gain_s: the most that the change could save
 -- column speedup: of the whole application, by Amdahl's law
+-- column gain_pct: gain_s as a share of the wall time
 -- needs runs WHERE wall_s > 0: a wall time, or a table that implies one
 -- empty: nothing would gain as much as min_pct of a run
--- optional: app, run
--- chart bar: x=kind,target y=gain_s by=report,run
+-- optional: app, run, gain_pct
+-- chart bar: x=kind,target y=gain_pct by=report
 WITH chosen AS NOT MATERIALIZED (
     SELECT app, report, run, wall_s, workers, threads, thread_sum_s, greatest(processes, 1) AS ranks,
            first_value({'run': run, 'workers': workers}) OVER (PARTITION BY app, report ORDER BY workers, wall_s) AS base
@@ -101,7 +102,7 @@ WITH chosen AS NOT MATERIALIZED (
     WHERE coalesce(level, 0) = 0
     GROUP BY app, report, run, wall_s, threads
 )
-SELECT app, report, run, kind, target, gain_s, _speedup(gain_s, wall_s) AS speedup, advice
+SELECT app, report, run, kind, target, gain_s, _speedup(gain_s, wall_s) AS speedup, 100 * gain_s / wall_s AS gain_pct, advice
 FROM gains
-WHERE gain_s > 0 AND 100 * gain_s / wall_s >= $min_pct
+WHERE gain_s > 0 AND gain_pct >= $min_pct
 ORDER BY speedup DESC, report, run, kind, target

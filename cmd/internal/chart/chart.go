@@ -140,7 +140,7 @@ func label(parts []string) string {
 	var short []string
 	for _, part := range parts {
 		if part != "" {
-			short = append(short, render.Shorten(part, 30))
+			short = append(short, render.Shorten(part, 36))
 		}
 	}
 	return strings.Join(short, " ")

@@ -53,6 +53,7 @@ func (c *Chart) Image(format string, width int) ([]byte, error) {
 		o := charts.NewBarChartOptionWithData(values)
 		o.Horizontal, o.Title, o.ValueAxis = true, title, []charts.ValueAxisOption{axis}
 		o.CategoryAxis.Labels, o.CategoryAxis.LabelCount = labels, len(labels)
+		o.CategoryAxis.LabelFontStyle.FontSize = 10
 		options.Height = 130 + 26*len(labels)
 		painter = charts.NewPainter(options)
 		err = painter.BarChart(o)

@@ -146,7 +146,7 @@ func (s *Session) writeImage(ctx context.Context, r *engine.Result, spec queries
 	if err != nil {
 		return err
 	}
-	image, err := c.Image(format, 900)
+	image, err := c.Image(format, 1000)
 	if err == nil {
 		_, err = w.Write(image)
 	}
