@@ -201,6 +201,7 @@ func (l *load) read(s *loaders.Source, related []*entry) parsed {
 	stamp := s.Stamp() // before reading, so that a change meanwhile shows next time
 	for _, e := range related {
 		if stamp != "" && e.stamp == stamp && e.place == s.Place() {
+			s.Forget()
 			return parsed{source: s, same: e}
 		}
 	}

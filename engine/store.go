@@ -101,7 +101,7 @@ func (db *DB) create(ctx context.Context) error {
 	draft := atomicfile.Sibling(db.file.path)
 	defer os.Remove(draft + ".wal")
 	defer os.Remove(draft)
-	err := db.exec(ctx, "ATTACH "+sqltext.Quote(draft)+" AS draft (TYPE DUCKDB)")
+	err := db.exec(ctx, "ATTACH "+sqltext.Quote(draft)+" AS draft (TYPE DUCKDB, STORAGE_VERSION 'v1.3.0')")
 	if err == nil {
 		err = db.transact(ctx, func() error {
 			return db.exec(ctx, tableDefinitions("draft")+tableComments("draft")+fmt.Sprintf(`

@@ -32,10 +32,19 @@ type folder struct {
 	entries []files.Entry
 }
 
-func list(p files.Path) (folder, error) {
+// listings remembers the folders on the disk that have been listed, by their paths.
+type listings map[string][]files.Entry
+
+func (known listings) list(p files.Path) (folder, error) {
+	if entries, ok := known[p.Name]; ok && p.FS == nil {
+		return folder{p, entries}, nil
+	}
 	entries, err := p.List()
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		err = nil
+	}
+	if err == nil && known != nil && p.FS == nil {
+		known[p.Name] = entries
 	}
 	return folder{p, entries}, err
 }
@@ -51,9 +60,9 @@ func (f folder) first(names ...string) (files.Path, bool) {
 }
 
 // firstListed returns the first of the folders below p that has entries.
-func firstListed(p files.Path, names ...string) (folder, error) {
+func (r *reading) firstListed(p files.Path, names ...string) (folder, error) {
 	for _, name := range names {
-		if f, err := list(p.Join(name)); err != nil || len(f.entries) > 0 {
+		if f, err := r.listings.list(p.Join(name)); err != nil || len(f.entries) > 0 {
 			return f, err
 		}
 	}
@@ -65,14 +74,14 @@ type runFiles struct {
 	profile, facts folder
 }
 
-func listRuns(shared folder) ([]runFiles, error) {
+func (r *reading) listRuns(shared folder) ([]runFiles, error) {
 	byNumber := map[int]*runFiles{}
 	for _, e := range shared.entries {
 		m := runFolder.FindStringSubmatch(e.Name)
 		if m == nil {
 			continue
 		}
-		f, err := list(shared.Join(e.Name))
+		f, err := r.listings.list(shared.Join(e.Name))
 		if err != nil {
 			return nil, err
 		}
@@ -92,11 +101,11 @@ func listRuns(shared folder) ([]runFiles, error) {
 }
 
 // pagesOf returns the experiment's folder of pages, which may be empty.
-func pagesOf(root files.Path) (folder, error) {
-	results, err := list(root.Join("RESULTS"))
+func (r *reading) pagesOf(root files.Path) (folder, error) {
+	results, err := r.listings.list(root.Join("RESULTS"))
 	var best folder
 	for _, e := range results.entries {
-		f, err := list(results.Join(e.Name))
+		f, err := r.listings.list(results.Join(e.Name))
 		if err != nil {
 			return f, err
 		}
@@ -113,19 +122,19 @@ func pagesOf(root files.Path) (folder, error) {
 // experiment reads a directory that MAQAO wrote. The CSV files come first: they
 // have every digit. Pages are large, and are opened only for what the rest lacks.
 func (r *reading) experiment() error {
-	root, err := list(r.root)
+	root, err := r.listings.list(r.root)
 	if err != nil {
 		return err
 	}
-	shared, err := list(r.root.Join("shared"))
+	shared, err := r.listings.list(r.root.Join("shared"))
 	if err != nil {
 		return err
 	}
-	all, err := listRuns(shared)
+	all, err := r.listRuns(shared)
 	if err != nil {
 		return err
 	}
-	pages, err := pagesOf(r.root)
+	pages, err := r.pagesOf(r.root)
 	if err != nil {
 		return err
 	}
@@ -134,7 +143,7 @@ func (r *reading) experiment() error {
 		switch {
 		case files.Has(f.profile.entries, functionsFile):
 			runs = append(runs, f)
-		case slices.ContainsFunc(f.profile.entries, func(e files.Entry) bool { return threadFile.MatchString(e.Name) }):
+		case slices.ContainsFunc(f.profile.entries, func(e files.Entry) bool { _, ok := threadOf(e.Name); return ok }):
 			return &Error{File: f.profile.Join(functionsFile).String(), Message: "the file is missing, though the threads' files are there"}
 		default:
 			r.Noticef(schema.At(cmp.Or(f.facts.String(), f.profile.String()), 0), "this run has no profile and is passed over")
@@ -184,7 +193,7 @@ func (r *reading) complete(runs []runFiles, pages folder) error {
 	if err != nil {
 		return err
 	}
-	hierarchy, err := firstListed(r.root, "static_data/hierarchy", "shared/hierarchy")
+	hierarchy, err := r.firstListed(r.root, "static_data/hierarchy", "shared/hierarchy")
 	if err != nil {
 		return err
 	}
@@ -206,13 +215,16 @@ func (r *reading) complete(runs []runFiles, pages folder) error {
 	return r.regionPages(pages.Path, pages.entries)
 }
 
-// mattersInRun matches the files in a run's folders that may be read.
-var mattersInRun = regexp.MustCompile(`^(lprof_(cat|ranks|mpi_ranks)|(global_metrics|local_vars|config|expert_loops|par_regions)\.|env)`)
+// runFileNames has the starts of the names of the files in a run's folders that may be read.
+var runFileNames = []string{
+	"lprof_functions", "lprof_loops", "lprof_categorization", "lprof_ranks", "lprof_mpi_ranks",
+	"global_metrics.", "local_vars.", "config.", "expert_loops.", regionsFile, "env",
+}
 
 // relevant yields every file that reading the part may open.
-func (p part) relevant() iter.Seq[files.Path] {
+func (p part) relevant(known listings) iter.Seq[files.Path] {
 	matters := func(name string) bool {
-		return strings.HasPrefix(name, "lprof_functions") || strings.HasPrefix(name, "lprof_loops") || mattersInRun.MatchString(name)
+		return slices.ContainsFunc(runFileNames, func(start string) bool { return strings.HasPrefix(name, start) })
 	}
 	everything := func(string) bool { return true }
 	isPage := func(name string) bool { return strings.HasSuffix(name, ".html") }
@@ -220,8 +232,8 @@ func (p part) relevant() iter.Seq[files.Path] {
 		going := true
 		var walk func(dir files.Path, depth int, keep func(string) bool)
 		walk = func(dir files.Path, depth int, keep func(string) bool) {
-			entries, _ := dir.List() // reading reports what cannot be listed
-			for _, e := range entries {
+			f, _ := known.list(dir) // reading reports what cannot be listed
+			for _, e := range f.entries {
 				if depth > 0 && (e.Type.IsDir() || e.Type&fs.ModeSymlink != 0) {
 					walk(dir.Join(e.Name), depth-1, keep)
 				}

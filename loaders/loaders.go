@@ -53,7 +53,8 @@ type Source struct {
 	// Args lists the positions of the arguments that led to it.
 	Args []int
 
-	parts []part
+	parts    []part
+	listings listings // from Stamp, for Load
 }
 
 type partKind uint8
@@ -109,11 +110,12 @@ func (s *Source) OpenExported(name string) (io.ReadCloser, error) {
 func (s *Source) Stamp() string {
 	hash := xxh3.New()
 	var record []byte
+	s.listings = listings{}
 	for _, p := range s.parts {
 		if p.path.FS != nil {
 			return ""
 		}
-		for file := range p.relevant() {
+		for file := range p.relevant(s.listings) {
 			stamp, ok := file.Stamp()
 			if !ok {
 				return ""
@@ -127,6 +129,9 @@ func (s *Source) Stamp() string {
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
+
+// Forget frees what Stamp has learnt for Load, where that is not called.
+func (s *Source) Forget() { s.listings = nil }
 
 // Options are the user's word on the reports being loaded.
 type Options struct {
@@ -160,10 +165,11 @@ func (s *Source) Load(o Options) (report *schema.Report, err error) {
 	if err != nil {
 		return nil, err
 	}
+	defer s.Forget()
 	var all *reading
 	var formats, hashes []string
 	for _, p := range s.parts {
-		r, err := p.read()
+		r, err := p.read(s.listings)
 		if err != nil {
 			return nil, err
 		}
@@ -190,8 +196,10 @@ func (s *Source) Load(o Options) (report *schema.Report, err error) {
 	return report, nil
 }
 
-func (p part) read() (*reading, error) {
-	r := &reading{root: p.path, hash: xxh3.New()}
+func (p part) read(known listings) (*reading, error) {
+	r := &reading{root: p.path, hash: xxh3.New(), listings: known}
+	r.buffer, _ = buffers.Get().(*[]byte)
+	defer buffers.Put(r.buffer)
 	var err error
 	switch p.kind {
 	case experiment:

@@ -1,18 +1,34 @@
 package loaders
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/vocab"
 	"github.com/perfql/perfql/schema"
 )
 
-var threadFile = regexp.MustCompile(`^lprof_(?:functions|loops)_(.+)_(\d+)_(\d+)\.csv$`)
+// threadOf reads a name of the form lprof_functions_<host>_<pid>_<tid>.csv, or lprof_loops_….
+func threadOf(name string) (thread schema.Thread, ok bool) {
+	rest, isCSV := strings.CutSuffix(name, ".csv")
+	if rest, ok = strings.CutPrefix(rest, "lprof_functions_"); !ok {
+		rest, ok = strings.CutPrefix(rest, "lprof_loops_")
+	}
+	for _, id := range []*schema.Int{&thread.Thread, &thread.Process} {
+		at := strings.LastIndexByte(rest, '_')
+		if !ok || !isCSV || at < 1 {
+			return thread, false
+		}
+		n, err := strconv.ParseInt(rest[at+1:], 10, 64)
+		*id, rest, ok = schema.Of(n), rest[:at], err == nil
+	}
+	thread.Host = rest
+	return thread, ok
+}
 
 func (r *reading) loneProfile() error {
-	f, err := list(r.root)
+	f, err := r.listings.list(r.root)
 	if err != nil {
 		return err
 	}
@@ -102,14 +118,22 @@ func (r *reading) ranks(f folder) (rankTable, error) {
 }
 
 func (r *reading) threads(run *schema.Run, f folder, ranks rankTable) error {
+	// A row for each thread that ran a function or loop is known to come.
+	expect := func(rows int, c *schema.Cost) int { return rows + int(min(c.ActiveThreads.V, int64(len(f.entries)))) }
+	functions, loops := 0, 0
+	for i := range run.Functions {
+		functions = expect(functions, &run.Functions[i].Cost)
+	}
+	for i := range run.Loops {
+		loops = expect(loops, &run.Loops[i].Cost)
+	}
+	const most = 1 << 20
+	run.ThreadFunctions, run.ThreadLoops = make([]schema.ThreadFunction, 0, min(functions, most)), make([]schema.ThreadLoop, 0, min(loops, most))
 	for _, e := range f.entries {
-		m := threadFile.FindStringSubmatch(e.Name)
-		if m == nil {
+		thread, ok := threadOf(e.Name)
+		if !ok {
 			continue
 		}
-		process, errProcess := strconv.ParseInt(m[2], 10, 64)
-		id, errThread := strconv.ParseInt(m[3], 10, 64)
-		thread := schema.Thread{Host: m[1], Process: schema.Int{V: process, Valid: errProcess == nil}, Thread: schema.Int{V: id, Valid: errThread == nil}}
 		ranks.set(&thread)
 		file := f.Join(e.Name)
 		text, err := r.text(file)

@@ -15,15 +15,15 @@ const (
 )
 
 // regionFiles returns PrOMPT's files at or below dir: one, or one for each <host>/<pid>.
-func regionFiles(dir files.Path, depth int) ([]files.Path, error) {
-	f, err := list(dir)
+func (r *reading) regionFiles(dir files.Path, depth int) ([]files.Path, error) {
+	f, err := r.listings.list(dir)
 	if file, ok := f.first(regionsFile); ok || err != nil {
 		return []files.Path{file}, err
 	}
 	var found []files.Path
 	for _, e := range f.entries {
 		if e.Type.IsDir() && depth > 0 {
-			below, err := regionFiles(dir.Join(e.Name), depth-1)
+			below, err := r.regionFiles(dir.Join(e.Name), depth-1)
 			if err != nil {
 				return nil, err
 			}
@@ -56,7 +56,7 @@ func (r *reading) experimentRegions(run *schema.Run, facts, root folder, onlyRun
 // regions reads PrOMPT's results. Those of several processes become their mean,
 // in which a process that never entered a region counts as zero.
 func (r *reading) regions(run *schema.Run, dir files.Path) error {
-	found, err := regionFiles(dir, 3)
+	found, err := r.regionFiles(dir, 3)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -19,13 +20,23 @@ import (
 // reading is one report being read.
 type reading struct {
 	assemble.Builder
-	root  files.Path
-	vocab vocab.Reader
-	hash  *xxh3.Hasher // of every byte read
+	root     files.Path
+	vocab    vocab.Reader
+	hash     *xxh3.Hasher // of every byte read
+	buffer   *[]byte
+	listings listings
 }
 
+// buffers holds one for each report being read.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// bytes returns a file's content, which lasts until the next file is read.
+// Whatever is kept of it must be copied, as all the readers do.
 func (r *reading) bytes(file files.Path) ([]byte, error) {
-	data, err := file.Read()
+	data, err := file.Read(*r.buffer)
+	if err == nil {
+		*r.buffer = data
+	}
 	// A thread's file has its host and ids in its name, so names are content too.
 	below := strings.TrimPrefix(strings.TrimPrefix(file.Name, r.root.Name), "/")
 	_, _ = r.hash.WriteString(below + "\x00" + strconv.Itoa(len(data))) // a hash never fails
@@ -63,7 +74,7 @@ func (r *reading) data(file files.Path) (literal.Value, error) {
 		return literal.Value{}, err
 	}
 	if strings.HasSuffix(file.Name, ".json") {
-		return literal.JSON(file.String(), text)
+		return literal.JSON(file.String(), text, "src_regions") // most of a hierarchy file; src has their gist
 	}
 	return literal.Lua(file.String(), text)
 }
@@ -165,7 +176,7 @@ func (r *reading) lone(file files.Path) error {
 
 // whyNot explains why a file cannot be a report, where its bytes alone tell.
 func whyNot(file files.Path) string {
-	switch data, err := file.Read(); {
+	switch data, err := file.Read(nil); {
 	case err != nil:
 		return ""
 	case len(bytes.TrimSpace(data)) == 0:

@@ -33,7 +33,7 @@ func (r *reading) staticAnalysis(runs []runFiles, pages folder) error {
 			return err
 		}
 	}
-	cqa, err := firstListed(r.root, "static_data/cqa", "cqa")
+	cqa, err := r.firstListed(r.root, "static_data/cqa", "cqa")
 	if err != nil {
 		return err
 	}

@@ -3,13 +3,14 @@ package files
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
 
 // readDisk is os.ReadFile with four system calls in place of ten: a report is
 // thousands of small files. It never blocks on a pipe.
-func readDisk(name string) ([]byte, error) {
+func readDisk(name string, buffer []byte) ([]byte, error) {
 	fd, err := unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
 	for errors.Is(err, unix.EINTR) {
 		fd, err = unix.Open(name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
@@ -27,7 +28,7 @@ func readDisk(name string) ([]byte, error) {
 	case stat.Size > MaxSize:
 		return nil, ErrTooLarge
 	}
-	data := make([]byte, stat.Size)
+	data := slices.Grow(buffer[:0], int(stat.Size))[:stat.Size]
 	for done := 0; done < len(data); {
 		switch n, err := unix.Read(fd, data[done:]); {
 		case errors.Is(err, unix.EINTR):

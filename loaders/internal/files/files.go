@@ -92,10 +92,10 @@ func (p Path) Open() (f fs.File, err error) {
 	return f, p.explain(err)
 }
 
-// Read returns the whole of a regular file, in memory of its own.
-func (p Path) Read() ([]byte, error) {
+// Read returns the whole of a regular file, in buffer if that has room.
+func (p Path) Read(buffer []byte) ([]byte, error) {
 	if p.FS == nil {
-		data, err := readDisk(p.Name)
+		data, err := readDisk(p.Name, buffer)
 		return data, p.explain(err)
 	}
 	f, err := p.Open()
@@ -110,7 +110,7 @@ func (p Path) Read() ([]byte, error) {
 	if info.Size() > MaxSize {
 		return nil, p.explain(ErrTooLarge)
 	}
-	data := make([]byte, info.Size())
+	data := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
 	_, err = io.ReadFull(f, data)
 	return data, p.explain(err)
 }

@@ -1,12 +1,17 @@
 package grid
 
 import (
+	"bufio"
 	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 )
+
+// buffers spares each of thousands of small files a buffer of its own.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
 
 // Scan calls visit for each row of text whose cells are separated by sep and
 // quoted as in CSV. The row's Cells are reused by the next call.
@@ -14,7 +19,10 @@ func Scan(file, text string, sep rune, visit func(Row) error) error {
 	if err := checkWidth(file, text, sep); err != nil {
 		return err
 	}
-	r := csv.NewReader(strings.NewReader(text))
+	buffer, _ := buffers.Get().(*bufio.Reader)
+	defer func() { buffer.Reset(nil); buffers.Put(buffer) }()
+	buffer.Reset(strings.NewReader(text))
+	r := csv.NewReader(buffer)
 	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = sep, -1, true, true
 	for previous := 0; ; {
 		cells, err := r.Read()
@@ -39,6 +47,9 @@ func Scan(file, text string, sep rune, visit func(Row) error) error {
 
 // checkWidth refuses a line with too many cells before memory is spent on splitting it.
 func checkWidth(file, text string, sep rune) error {
+	if len(text) <= MaxColumns {
+		return nil
+	}
 	n := 0
 	for line := range strings.Lines(text) {
 		// Separators inside quotes make no cells.
@@ -69,6 +80,7 @@ func Delimited(file, text string, sep rune) (*Grid, error) {
 		g.Format = "tsv"
 	}
 	gap := false
+	g.Rows = make([]Row, 0, min(strings.Count(text, "\n")+1, 1<<12))
 	err := Scan(file, text, sep, func(row Row) error {
 		row.Cells, gap = slices.Clone(row.Cells), gap || row.Gap
 		g.add(row, &gap)

@@ -1,5 +1,6 @@
 // Package grid reads file formats into rows of text cells. It knows nothing of
-// MAQAO: what the cells mean is package vocab's business.
+// MAQAO: what the cells mean is package vocab's business. No cell shares memory
+// with the text that it was read from.
 package grid
 
 import (

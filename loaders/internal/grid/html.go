@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2"
 	lexer "github.com/tdewolff/parse/v2/html"
@@ -37,17 +38,24 @@ func IsHTML(text string) bool {
 		(strings.Contains(head, "<html") || strings.Contains(head, "<table") || strings.HasPrefix(head, "<!doctype html"))
 }
 
+var copies = sync.Pool{New: func() any { return new([]byte) }}
+
 // HTML reads the tables of a page in one pass, without building a tree.
 // A page that was cut short is an error.
 func HTML(file, text string) (*Page, error) {
-	data := append(make([]byte, 0, len(text)+1), text...) // the lexer writes to its input
-	input := parse.NewInputBytes(data)
+	// The lexer writes to its input, so it gets a copy.
+	scratch, _ := copies.Get().(*[]byte)
+	defer copies.Put(scratch)
+	*scratch = append(append((*scratch)[:0], text...), 0)
+	input := parse.NewInputBytes((*scratch)[:len(text)])
 	p := pageReader{file: file, text: text, input: input, line: 1}
 	for lex := lexer.NewLexer(input); p.err == nil; {
 		kind, token := lex.Next()
 		switch kind {
 		case lexer.StartTagToken:
-			p.startTag(lex.Text())
+			if p.startTag(lex.Text()); p.current == cellElement || p.current == otherElement {
+				p.skipAttributes()
+			}
 		case lexer.AttributeToken:
 			p.attribute(lex.AttrKey(), lex.AttrVal())
 		case lexer.EndTagToken:
@@ -152,6 +160,22 @@ func (p *pageReader) startTag(name []byte) {
 	case "html":
 		p.unclosed = true
 	}
+}
+
+// skipAttributes moves to the end of a tag whose attributes are plain and of no
+// interest. They are nine tenths of a page, and the lexer takes them byte by byte.
+func (p *pageReader) skipAttributes() {
+	rest := p.text[p.input.Offset():]
+	rest = rest[:max(0, strings.IndexByte(rest[:min(len(rest), 512)], '>'))]
+	if !strings.HasSuffix(strings.TrimRight(rest, " "), `"`) || strings.Count(rest, `"`)%2 != 0 || strings.Count(rest, `="`)*2 != strings.Count(rest, `"`) {
+		return
+	}
+	for _, wanted := range []string{"span=", "SPAN=", "Span=", "title=", "tooltip_id="} {
+		if strings.Contains(rest, wanted) {
+			return
+		}
+	}
+	p.input.Move(len(rest))
 }
 
 func (p *pageReader) attribute(key, quoted []byte) {

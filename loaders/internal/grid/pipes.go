@@ -13,6 +13,7 @@ func pipes(file, text string) (*Grid, error) {
 	if err := checkWidth(file, text, '|'); err != nil {
 		return nil, err
 	}
+	text = strings.Clone(text) // the cells are parts of it
 	g := &Grid{File: file, Format: "markdown"}
 	n, gap, closed := 0, false, false
 	for raw := range strings.Lines(text) {

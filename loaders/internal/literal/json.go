@@ -12,8 +12,9 @@ import (
 	"github.com/perfql/perfql/loaders/internal/grid"
 )
 
-// JSON reads a JSON document, in which trailing commas are allowed.
-func JSON(file, text string) (Value, error) {
+// JSON reads a JSON document, in which trailing commas are allowed. Arrays
+// under the key skip are checked and left out.
+func JSON(file, text, skip string) (Value, error) {
 	if err := checkSize(file, text); err != nil {
 		return Value{}, err
 	}
@@ -23,11 +24,20 @@ func JSON(file, text string) (Value, error) {
 		line := 1 + strings.Count(text[:min(input.Offset(), len(text))], "\n")
 		return Value{}, grid.Errorf(file, line, "%s", message)
 	}
-	var open []Value
-	for key := ""; ; {
+	open := make([]Value, 0, 16)
+	for key, skipped := "", 0; ; {
 		isKey := parser.State() == lenient.ObjectKeyState
 		kind, token := parser.Next()
 		value := Value{Key: key}
+		starts := kind == lenient.StartObjectGrammar || kind == lenient.StartArrayGrammar
+		if kind != lenient.ErrorGrammar && (skipped > 0 || kind == lenient.StartArrayGrammar && key == skip && key != "") {
+			if key = ""; starts {
+				skipped++
+			} else if kind == lenient.EndObjectGrammar || kind == lenient.EndArrayGrammar {
+				skipped--
+			}
+			continue
+		}
 		switch kind {
 		case lenient.ErrorGrammar:
 			if syntax, ok := errors.AsType[*parse.Error](parser.Err()); ok && !errors.Is(parser.Err(), io.EOF) {

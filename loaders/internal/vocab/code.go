@@ -192,7 +192,7 @@ var levels = []string{schema.Single, schema.Outermost, schema.InBetween, schema.
 
 func (r *record) readLoops(rows []grid.Row) error {
 	for _, run := range r.table.Runs {
-		run.Loops = make([]schema.Loop, 0, len(rows))
+		run.Loops = make([]schema.Loop, 0, len(rows)+min(len(rows)/2, 32)) // with room for unsampled parents
 	}
 	for _, row := range rows {
 		row, err := r.realign(row)

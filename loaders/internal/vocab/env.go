@@ -47,6 +47,6 @@ func SetDumpedEnv(run *schema.Run, name, value string) {
 // ReadEnvDump stores the variables that steer a run from lines of NAME=value.
 func ReadEnvDump(run *schema.Run, text string) {
 	for _, m := range dumped.FindAllStringSubmatch(text, MaxEnv) {
-		SetDumpedEnv(run, m[1], m[2])
+		SetDumpedEnv(run, strings.Clone(m[1]), strings.Clone(m[2]))
 	}
 }

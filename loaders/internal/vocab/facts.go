@@ -78,8 +78,7 @@ func SetMetric(run *schema.Run, key, value string) error {
 		return nil
 	}
 	m := schema.Metric{Metric: cmp.Or(metricKeys[key], key)}
-	var err error
-	if m.Value, err = parseNumber(strings.TrimSuffix(value, " s"), decimalPoint, false); err != nil {
+	if m.Value.V, m.Value.Valid = plainNumber(strings.TrimSuffix(strings.TrimSuffix(value, " s"), " %")); !m.Value.Valid {
 		m.Value, m.Text = schema.Float{}, value
 	}
 	switch m.Metric {

@@ -33,7 +33,8 @@ func headerAt(file string, rows []grid.Row, described []*schema.Run) (*layout, i
 	if !mayBeHeader(rows[0]) {
 		return nil, 0, nil
 	}
-	if len(rows) > 1 {
+	// Metrics above their labels are words; lprof's identifiers always take one row.
+	if len(rows) > 1 && slices.ContainsFunc(rows[0].Cells, func(cell string) bool { return strings.Contains(cell, " ") }) {
 		columns, labels, err := twoRowHeader(file, rows[0], rows[1])
 		if err != nil {
 			return nil, 0, err

@@ -33,7 +33,7 @@ var (
 
 // isMissing reports whether a cell says that its value is unknown.
 func isMissing(cell string) bool {
-	if cell == "" {
+	if cell == "" || cell == "NA" {
 		return true
 	}
 	if isDigit(cell[0]) || len(cell) > len("not implemented yet") {
@@ -56,12 +56,18 @@ func isNumeric(cell string) bool {
 	if !isDigit(cell[0]) && !strings.ContainsRune("-+.,", rune(cell[0])) {
 		return false
 	}
+	if strings.Trim(cell, "0123456789") == "" {
+		return true
+	}
 	_, err := parseNumber(cell, undecided, false)
 	return !errors.Is(err, errNotNumber)
 }
 
 // plainNumber is the fast path: a number as a program writes it.
 func plainNumber(cell string) (float64, bool) {
+	if len(cell) == 1 && isDigit(cell[0]) {
+		return float64(cell[0] - '0'), true
+	}
 	if cell == "" || !isDigit(cell[len(cell)-1]) || len(cell) > 2 && (cell[1]|0x20 == 'x' || cell[2]|0x20 == 'x') {
 		return 0, false
 	}
@@ -136,6 +142,8 @@ func evidence(cell string) notation {
 	}
 	comma, point := strings.LastIndexByte(cell, ','), strings.LastIndexByte(cell, '.')
 	switch {
+	case comma < 0 && point > 0 && len(cell)-point != 4 && len(cell) < 7: // the usual case, without a pattern
+		return decimalPoint
 	case comma > point && !groupedByComma.MatchString(cell):
 		return decimalComma
 	case point > comma && !groupedByPoint.MatchString(cell) && !strings.ContainsAny(cell, "eE"):

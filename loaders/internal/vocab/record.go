@@ -195,7 +195,7 @@ func (r *record) provenance() schema.Provenance {
 	keep := func(i int) {
 		if cell := r.row.Cell(i); !isMissing(cell) {
 			if p.Extra == nil {
-				p.Extra = make(schema.Map[string], 0, 6)
+				p.Extra = make(schema.Map[string], 0, 5)
 			}
 			p.Extra = append(p.Extra, schema.Entry[string]{Key: r.columns[i].key, Value: cell})
 		}

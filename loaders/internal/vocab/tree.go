@@ -66,11 +66,10 @@ type node struct {
 	row      grid.Row
 	name     string
 	mark     mark
-	isLoop   bool
 	function int // the node of its function
 	parent   int // the node that it is directly in; -1 if unknown
 	children int
-	loop     schema.Loop
+	loop     *schema.Loop // nil for a function
 }
 
 func (r *record) readTree(rows []grid.Row) error {
@@ -78,13 +77,13 @@ func (r *record) readTree(rows []grid.Row) error {
 	if err != nil {
 		return err
 	}
-	plainCountsNested := r.plainCountsNested(nodes)
 	loops := 0
 	for i := range nodes {
-		if nodes[i].isLoop {
+		if nodes[i].loop != nil {
 			loops++
 		}
 	}
+	plainCountsNested := loops > 0 && r.plainCountsNested(nodes)
 	for _, run := range r.table.Runs {
 		run.Functions, run.Loops = make([]schema.Function, 0, len(nodes)-loops), make([]schema.Loop, 0, loops)
 		run.AllLoops = whole
@@ -93,11 +92,11 @@ func (r *record) readTree(rows []grid.Row) error {
 		n := &nodes[i]
 		owner := &nodes[n.function]
 		names := r.namesOf(owner.row.Cell(r.at[0][fModule]), owner.name)
-		n.loop.Names = names
 		err := r.eachRun(n.row, func(run *schema.Run) error {
 			r.taken[fName], r.taken[fModule] = true, true
-			if n.isLoop {
-				run.Loops = append(run.Loops, r.loop(n.loop, plainCountsNested))
+			if n.loop != nil {
+				n.loop.Names = names
+				run.Loops = append(run.Loops, r.loop(*n.loop, plainCountsNested))
 			} else {
 				run.Functions = append(run.Functions, r.function(names, n.name))
 			}
@@ -137,13 +136,13 @@ func (r *record) nest(rows []grid.Row) (nodes []node, whole bool, err error) {
 		if len(open) == 0 {
 			return nil, false, grid.Errorf(r.file, n.row.Line, "a loop comes before any function; keep the rows in the page's order")
 		}
+		n.function, n.loop = open[0], &schema.Loop{Source: ParseSource(source)}
 		if n.loop.LoopID, err = r.integer(fName, id); err != nil {
 			return nil, false, err
 		}
 		if nodes[open[0]].mark == leaf {
 			return nil, false, grid.Errorf(r.file, n.row.Line, "a loop follows a function that has none; keep the rows in the page's order")
 		}
-		n.isLoop, n.function, n.loop.Source = true, open[0], ParseSource(source)
 		open = r.place(nodes, i, open)
 		if n.mark == expanded || n.mark == branch && (!pasted || n.row.ID != "") {
 			if open = append(open, i); len(open) > MaxLoopDepth {
@@ -154,7 +153,7 @@ func (r *record) nest(rows []grid.Row) (nodes []node, whole bool, err error) {
 	for i := range nodes {
 		n := &nodes[i]
 		whole = whole && (n.mark != branch || n.children > 0)
-		if n.isLoop && n.parent >= 0 && n.mark != noMark {
+		if n.loop != nil && n.parent >= 0 && n.mark != noMark {
 			n.loop.Level = level(n.parent == n.function, n.mark == leaf)
 		}
 	}
@@ -200,9 +199,10 @@ func (r *record) place(nodes []node, i int, open []int) []int {
 	}
 	n.parent = open[len(open)-1]
 	parent := &nodes[n.parent]
-	parent.children++
-	if n.loop.Parent = parent.loop.LoopID; !parent.isLoop {
+	if parent.children++; parent.loop == nil {
 		n.loop.Depth = schema.Of[int64](1)
+	} else {
+		n.loop.Parent = parent.loop.LoopID
 	}
 	return open
 }
@@ -222,7 +222,7 @@ func (r *record) plainCountsNested(nodes []node) bool {
 	for i := range nodes {
 		n := &nodes[i]
 		v, _ := parseNumber(n.row.Cell(r.at[0][fCoverage]), r.notation, false) // reported when the row is read
-		if own[i] = v.V; n.isLoop && n.parent >= 0 {
+		if own[i] = v.V; n.loop != nil && n.parent >= 0 {
 			direct[n.parent] += v.V - rounding
 			all[n.function] += v.V - rounding
 		}
