@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -29,6 +30,13 @@ type batch struct {
 
 // store writes the parsed reports, in order.
 func (l *load) store(ctx context.Context, results <-chan chan parsed, total int) error {
+	if total > runtime.GOMAXPROCS(0) {
+		restore, err := l.db.shareCores(ctx)
+		if err != nil {
+			return err
+		}
+		defer restore()
+	}
 	for done := 0; done < total; {
 		b := batch{load: l, writers: map[*schema.Table]*bulk.Writer{}}
 		err := l.db.transact(ctx, func() error {
@@ -59,6 +67,16 @@ func (l *load) store(ctx context.Context, results <-chan chan parsed, total int)
 		l.summary.merge(b.added)
 	}
 	return nil
+}
+
+// shareCores leaves half the cores to the parsers: DuckDB's threads spin while they wait for each other.
+func (db *DB) shareCores(ctx context.Context) (restore func(), err error) {
+	var threads int
+	if err := db.conn.QueryRowContext(ctx, "SELECT current_setting('threads')").Scan(&threads); err != nil {
+		return nil, err
+	}
+	set := func(n int) error { return db.exec(context.WithoutCancel(ctx), fmt.Sprint("SET threads = ", n)) }
+	return func() { _ = set(threads) }, set(max(1, threads/2)) // it fails only if the database has
 }
 
 func (s *Summary) merge(other Summary) {

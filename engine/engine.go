@@ -74,6 +74,7 @@ func Open(ctx context.Context, options Options) (*DB, error) {
 	settings := url.Values{
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
+		"write_buffer_row_group_count": {"1"},
 		"temp_directory":               {filepath.Join(os.TempDir(), "perfql-"+rand.Text())},
 	}
 	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)

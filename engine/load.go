@@ -174,7 +174,7 @@ func (l *load) parse(ctx context.Context, sources []*loaders.Source) <-chan chan
 		}
 	}
 	workers := min(runtime.GOMAXPROCS(0), 16)
-	results, busy := make(chan chan parsed, 2*workers+4), make(chan struct{}, workers)
+	results, busy := make(chan chan parsed, 4*workers+4), make(chan struct{}, workers)
 	go func() {
 		defer close(results)
 		for i := 0; i < len(sources) && ctx.Err() == nil; i++ {

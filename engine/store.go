@@ -57,7 +57,8 @@ func (db *DB) attach(ctx context.Context) error {
 }
 
 func (db *DB) attachAs(ctx context.Context, write bool) error {
-	statement := fmt.Sprintf("ATTACH %s AS %s (TYPE DUCKDB, READ_ONLY %t)", sqltext.Quote(db.file.path), stored, !write)
+	// Small row groups are written while the next reports are parsed, and a nightly load rewrites little.
+	statement := fmt.Sprintf("ATTACH %s AS %s (TYPE DUCKDB, READ_ONLY %t, ROW_GROUP_SIZE 32768)", sqltext.Quote(db.file.path), stored, !write)
 	err := db.whenUnlocked(ctx, write, func() error { return db.exec(ctx, statement) })
 	switch {
 	case err == nil:
@@ -101,6 +102,7 @@ func (db *DB) create(ctx context.Context) error {
 	draft := atomicfile.Sibling(db.file.path)
 	defer os.Remove(draft + ".wal")
 	defer os.Remove(draft)
+	// This storage version halves the file, and needs DuckDB 1.3 to read it.
 	err := db.exec(ctx, "ATTACH "+sqltext.Quote(draft)+" AS draft (TYPE DUCKDB, STORAGE_VERSION 'v1.3.0')")
 	if err == nil {
 		err = db.transact(ctx, func() error {

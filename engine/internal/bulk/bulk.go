@@ -25,6 +25,7 @@ type Writer struct {
 	columns  []column
 	rows     int // in the chunk
 	capacity int
+	chunks   int // filled so far
 	text     arena
 }
 
@@ -112,7 +113,13 @@ func (w *Writer) Append(key [3]string, rows reflect.Value) error {
 			}
 		}
 		if done, w.rows = done+n, w.rows+n; w.rows == w.capacity {
-			if err := w.send(); err != nil {
+			// Left to itself, the appender would hold a hundred chunks.
+			const held = 8
+			send := w.send
+			if w.chunks++; w.chunks%held == 0 {
+				send = w.Flush
+			}
+			if err := send(); err != nil {
 				return err
 			}
 		}

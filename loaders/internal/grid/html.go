@@ -53,7 +53,7 @@ func HTML(file, text string) (*Page, error) {
 		kind, token := lex.Next()
 		switch kind {
 		case lexer.StartTagToken:
-			if p.startTag(lex.Text()); p.current == cellElement || p.current == otherElement {
+			if p.startTag(lex.Text()); p.current == cellElement || p.current == otherElement && len(p.open) > 0 {
 				p.skipAttributes()
 			}
 		case lexer.AttributeToken:
@@ -162,20 +162,26 @@ func (p *pageReader) startTag(name []byte) {
 	}
 }
 
-// skipAttributes moves to the end of a tag whose attributes are plain and of no
-// interest. They are nine tenths of a page, and the lexer takes them byte by byte.
+// skipAttributes moves past the common attributes that are of no interest.
+// They are nine tenths of a page, and the lexer takes them byte by byte.
 func (p *pageReader) skipAttributes() {
 	rest := p.text[p.input.Offset():]
-	rest = rest[:max(0, strings.IndexByte(rest[:min(len(rest), 512)], '>'))]
-	if !strings.HasSuffix(strings.TrimRight(rest, " "), `"`) || strings.Count(rest, `"`)%2 != 0 || strings.Count(rest, `="`)*2 != strings.Count(rest, `"`) {
-		return
-	}
-	for _, wanted := range []string{"span=", "SPAN=", "Span=", "title=", "tooltip_id="} {
-		if strings.Contains(rest, wanted) {
-			return
+	for done := 0; strings.HasPrefix(rest[done:], " "); {
+		attribute := strings.TrimLeft(rest[done:], " ")
+		key, value, _ := strings.Cut(attribute[:min(len(attribute), 256)], `="`)
+		end := strings.IndexByte(value, '"')
+		switch key {
+		case "id", "class", "style", "onclick", "data-_i", "data-_j", "data-_p":
+			if end >= 0 {
+				next := len(rest) - len(attribute) + len(key) + len(`="`) + end + 1
+				p.input.Move(next - done)
+				done = next
+				continue
+			}
 		}
+		break
 	}
-	p.input.Move(len(rest))
+	p.input.Skip()
 }
 
 func (p *pageReader) attribute(key, quoted []byte) {

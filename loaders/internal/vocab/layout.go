@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
-	"github.com/perfql/perfql/schema"
 )
 
 // MaxRuns limits the runs that stand side by side in one table.
@@ -23,13 +22,15 @@ type layout struct {
 
 	// at[run][field] is the column that holds the field in that run, or -1.
 	at [][fieldCount]int
+	// fields lists those that any run has, in order.
+	fields []field
 	// others[run] lists the run's columns that no field takes.
 	others [][]int
 }
 
 // headerAt returns the layout whose header starts at rows[0], and how many rows
 // the header takes. It returns nil if no table of code starts there.
-func headerAt(file string, rows []grid.Row, described []*schema.Run) (*layout, int, error) {
+func (r *Reader) headerAt(file string, rows []grid.Row) (*layout, int, error) {
 	if !mayBeHeader(rows[0]) {
 		return nil, 0, nil
 	}
@@ -43,7 +44,7 @@ func headerAt(file string, rows []grid.Row, described []*schema.Run) (*layout, i
 			return l, 2, err
 		}
 	}
-	l, err := oneRowHeader(file, rows[0], described)
+	l, err := r.oneRowHeader(file, rows[0])
 	return l, 1, err
 }
 
@@ -61,14 +62,24 @@ func mayBeHeader(row grid.Row) bool {
 	return words > 0 && len(row.Cells) > 1
 }
 
-func oneRowHeader(file string, row grid.Row, described []*schema.Run) (*layout, error) {
+func (r *Reader) oneRowHeader(file string, row grid.Row) (*layout, error) {
+	// lprof's files repeat a few headers, once for each run and thread.
+	for _, l := range r.layouts {
+		if l.line == row.Line && slices.EqualFunc(l.columns, row.Cells, func(c column, cell string) bool { return c.header == cell }) {
+			return l, nil
+		}
+	}
 	columns := make([]column, len(row.Cells))
 	for i, cell := range row.Cells {
 		columns[i] = parseHeader(cell)
 	}
-	labels := runLabels(columns, described)
+	labels := runLabels(columns, r.described)
 	assignRuns(columns, labels)
-	return newLayout(file, row.Line, columns, labels)
+	l, err := newLayout(file, row.Line, columns, labels)
+	if l != nil && err == nil && !l.page && len(r.layouts) < 8 {
+		r.layouts = append(r.layouts, l)
+	}
+	return l, err
 }
 
 func newLayout(file string, line int, columns []column, labels []string) (*layout, error) {
@@ -93,6 +104,11 @@ func newLayout(file string, line int, columns []column, labels []string) (*layou
 	for run := range l.at {
 		for f := range l.at[run] {
 			l.at[run][f] = -1
+		}
+	}
+	for f := unknown + 1; f < fieldCount; f++ {
+		if l.has[f] {
+			l.fields = append(l.fields, f)
 		}
 	}
 	distinguishKeys(columns)

@@ -58,8 +58,8 @@ func isOptional(f field) bool {
 
 // check refuses a row that does not fit the header.
 func (r *record) check(row grid.Row) error {
-	if extent := extentOf(row); extent > len(r.columns) {
-		return grid.Errorf(r.file, row.Line, "the row has %d cells and the header %d; is a separator inside a name not quoted?", extent, len(r.columns))
+	if len(row.Cells) > len(r.columns) && extentOf(row) > len(r.columns) {
+		return grid.Errorf(r.file, row.Line, "the row has %d cells and the header %d; is a separator inside a name not quoted?", extentOf(row), len(r.columns))
 	}
 	cut := row.Cut
 	for _, c := range r.columns[min(len(row.Cells), len(r.columns)):] {
@@ -75,8 +75,8 @@ func (r *record) check(row grid.Row) error {
 func (r *record) load(row grid.Row, run int) error {
 	r.row, r.run = row, run
 	clear(r.taken[:])
-	for f := fFunctionID; f < fieldCount; f++ {
-		if r.at[run][f] < 0 {
+	for _, f := range r.fields {
+		if f.isText() || r.at[run][f] < 0 {
 			r.values[f] = schema.Float{}
 		} else if err := r.parse(f); err != nil {
 			return err
@@ -181,8 +181,8 @@ func (r *record) integer(f field, text string) (schema.Int, error) {
 
 // isBlank reports whether the run has no figure at all in this row.
 func (r *record) isBlank() bool {
-	for f := fCoverage; f < fieldCount; f++ {
-		if r.values[f].Valid {
+	for _, f := range r.fields {
+		if f >= fCoverage && r.values[f].Valid {
 			return false
 		}
 	}
@@ -200,8 +200,8 @@ func (r *record) provenance() schema.Provenance {
 			p.Extra = append(p.Extra, schema.Entry[string]{Key: r.columns[i].key, Value: cell})
 		}
 	}
-	for f, i := range r.at[r.run] {
-		if i >= 0 && !r.taken[f] {
+	for _, f := range r.fields {
+		if i := r.at[r.run][f]; i >= 0 && !r.taken[f] {
 			keep(i)
 		}
 	}

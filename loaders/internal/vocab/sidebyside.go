@@ -30,7 +30,7 @@ func (r *Reader) sideBySide(g *grid.Grid) ([]Table, error) {
 		block := func(row grid.Row) grid.Row {
 			return grid.Row{Line: row.Line, Cells: row.Cells[min(from, len(row.Cells)):min(to, len(row.Cells))]}
 		}
-		l, err := oneRowHeader(g.File, block(header), nil)
+		l, err := r.oneRowHeader(g.File, block(header))
 		if l == nil || err != nil {
 			return nil, err
 		}

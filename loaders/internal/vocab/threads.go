@@ -1,8 +1,6 @@
 package vocab
 
 import (
-	"slices"
-
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/schema"
 )
@@ -14,8 +12,11 @@ func (r *Reader) ReadThread(run *schema.Run, thread schema.Thread, file, text st
 	var coverage, time field
 	err := grid.Scan(file, text, ';', func(row grid.Row) (err error) {
 		if rec.layout == nil {
-			if rec.layout, err = r.threadLayout(file, row); err != nil {
+			if rec.layout, err = r.oneRowHeader(file, row); err != nil {
 				return err
+			}
+			if rec.layout == nil || rec.kind == Regions || row.Open {
+				return grid.Errorf(file, row.Line, "the file is cut short, or this is not the header of lprof's functions or loops")
 			}
 			coverage, time = rec.ownForm(fCoverage), rec.ownForm(fTime)
 			return nil
@@ -58,20 +59,4 @@ func (l *layout) ownForm(plain field) field {
 		return form
 	}
 	return plain
-}
-
-func (r *Reader) threadLayout(file string, header grid.Row) (*layout, error) {
-	for _, l := range r.threads {
-		if slices.EqualFunc(l.columns, header.Cells, func(c column, cell string) bool { return c.header == cell }) {
-			return l, nil
-		}
-	}
-	l, err := oneRowHeader(file, header, nil)
-	if err == nil && (l == nil || l.kind == Regions || header.Open) {
-		err = grid.Errorf(file, header.Line, "this is not the header of lprof's functions or loops")
-	}
-	if err == nil && len(r.threads) < 8 {
-		r.threads = append(r.threads, l)
-	}
-	return l, err
 }

@@ -52,7 +52,7 @@ type Reader struct {
 
 	described []*schema.Run // the runs described last
 	names     map[string]schema.Names
-	threads   []*layout // the headers of thread files met so far
+	layouts   []*layout
 }
 
 // Read returns the tables in a grid. Rows that belong to none are passed over.
@@ -100,7 +100,7 @@ func (s *scanner) step(rows []grid.Row) (int, error) {
 	if n, err := s.textReport(rows); n > 0 || err != nil {
 		return n, err
 	}
-	l, n, err := headerAt(s.grid.File, rows, s.described)
+	l, n, err := s.headerAt(s.grid.File, rows)
 	if l == nil || err != nil {
 		return 1, err
 	}
@@ -141,7 +141,7 @@ func (s *scanner) body(l *layout, rows []grid.Row) (body []grid.Row, taken int) 
 			return body, i
 		}
 		if wordy {
-			if next, _, err := headerAt(s.grid.File, rows[i:], s.described); next != nil || err != nil {
+			if next, _, err := s.headerAt(s.grid.File, rows[i:]); next != nil || err != nil {
 				return body, i
 			}
 		}
@@ -239,7 +239,7 @@ func MayBePage(text string) bool {
 
 // namesOf returns the names of a function that a report prints as printed.
 func (r *Reader) namesOf(module, printed string) schema.Names {
-	if !strings.ContainsAny(printed, "(<.") && !strings.HasPrefix(printed, "_Z") && !strings.HasPrefix(printed, "L_") {
+	if strings.IndexByte(printed, '(') < 0 && strings.IndexByte(printed, '.') < 0 && strings.IndexByte(printed, '<') < 0 && !strings.HasPrefix(printed, "_Z") && !strings.HasPrefix(printed, "L_") {
 		return schema.Names{Module: module, Function: printed, ShortName: printed}
 	}
 	n, ok := r.names[printed]
