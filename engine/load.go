@@ -132,11 +132,11 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 			sources = append(sources, s)
 		}
 	}
-	if l.known, err = l.db.catalog(ctx); err != nil {
-		return err
-	}
-	if l.target = l.db.target(l.options.Temporary); l.target == local {
-		if err := l.db.createLocal(ctx); err != nil {
+	// While a new database is being made, the parsers can already work.
+	early := l.db.isUnmade()
+	l.known = &catalog{}
+	if !early {
+		if err := l.open(ctx); err != nil {
 			return err
 		}
 	}
@@ -151,6 +151,11 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 			<-result
 		}
 	}()
+	if early {
+		if err := l.open(ctx); err != nil {
+			return err
+		}
+	}
 	if err := l.store(ctx, results, len(sources)); err != nil {
 		return err
 	}
@@ -160,6 +165,17 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 		} else if err != nil {
 			l.fail(s, fmt.Errorf("%s: %w", s.Place(), err))
 		}
+	}
+	return nil
+}
+
+// open learns what the database holds, and readies the tables to write to.
+func (l *load) open(ctx context.Context) (err error) {
+	if l.known, err = l.db.catalog(ctx); err != nil {
+		return err
+	}
+	if l.target = l.db.target(l.options.Temporary); l.target == local {
+		return l.db.createLocal(ctx)
 	}
 	return nil
 }

@@ -33,6 +33,14 @@ func (db *DB) openFile(ctx context.Context) error {
 	return fmt.Errorf("%s: no such database; `perfql load PATH --db FILE` makes one", db.options.Path)
 }
 
+func (db *DB) isUnmade() bool {
+	if db.file == nil {
+		return false
+	}
+	_, err := os.Stat(db.file.path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
 // attach takes the file's lock and makes its tables the default ones.
 func (db *DB) attach(ctx context.Context) error {
 	if db.file == nil || db.file.attached {

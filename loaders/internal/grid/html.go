@@ -53,11 +53,13 @@ func HTML(file, text string) (*Page, error) {
 		kind, token := lex.Next()
 		switch kind {
 		case lexer.StartTagToken:
-			if p.startTag(lex.Text()); p.current == cellElement || p.current == otherElement && len(p.open) > 0 {
-				p.skipAttributes()
-			}
+			p.startTag(lex.Text())
+			p.skipAttributes()
 		case lexer.AttributeToken:
 			p.attribute(lex.AttrKey(), lex.AttrVal())
+			p.skipAttributes()
+		case lexer.StartTagCloseToken:
+			p.skipScript()
 		case lexer.EndTagToken:
 			p.endTag(parse.ToLower(lex.Text()))
 		case lexer.TextToken:
@@ -165,23 +167,47 @@ func (p *pageReader) startTag(name []byte) {
 // skipAttributes moves past the common attributes that are of no interest.
 // They are nine tenths of a page, and the lexer takes them byte by byte.
 func (p *pageReader) skipAttributes() {
-	rest := p.text[p.input.Offset():]
-	for done := 0; strings.HasPrefix(rest[done:], " "); {
-		attribute := strings.TrimLeft(rest[done:], " ")
-		key, value, _ := strings.Cut(attribute[:min(len(attribute), 256)], `="`)
-		end := strings.IndexByte(value, '"')
-		switch key {
-		case "id", "class", "style", "onclick", "data-_i", "data-_j", "data-_p":
-			if end >= 0 {
-				next := len(rest) - len(attribute) + len(key) + len(`="`) + end + 1
-				p.input.Move(next - done)
-				done = next
-				continue
-			}
+	rest, done := p.text[p.input.Offset():], 0
+	for {
+		start := done
+		for start < len(rest) && rest[start] == ' ' {
+			start++
 		}
-		break
+		equals := start
+		for equals < len(rest) && (rest[equals] > '>' || rest[equals] == '-') {
+			equals++
+		}
+		if equals+1 >= len(rest) || rest[equals] != '=' || rest[equals+1] != '"' || !p.isIdle(rest[start:equals]) {
+			break
+		}
+		end := strings.IndexByte(rest[equals+2:], '"')
+		if end < 0 {
+			break
+		}
+		done = equals + 2 + end + 1
 	}
+	p.input.Move(done)
 	p.input.Skip()
+}
+
+func (p *pageReader) isIdle(attribute string) bool {
+	switch attribute {
+	case "class", "style", "onclick", "ondblclick":
+		return true
+	case "id":
+		return p.current != tableElement && p.current != rowElement
+	}
+	return strings.HasPrefix(attribute, "data-")
+}
+
+// skipScript moves to the end of a script that has just begun. The lexer still returns all of it.
+func (p *pageReader) skipScript() {
+	if p.current == scriptElement {
+		rest := p.text[p.input.Offset():]
+		if end := strings.Index(rest, "</script"); end > 0 && !strings.Contains(rest[:end], "<!--") && !strings.Contains(rest[:end], "</SCRIPT") {
+			p.input.Move(end)
+		}
+	}
 }
 
 func (p *pageReader) attribute(key, quoted []byte) {

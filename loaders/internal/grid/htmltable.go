@@ -51,7 +51,7 @@ func (t *tableReader) endCell() {
 	if len(t.ends) > 0 {
 		start = t.ends[len(t.ends)-1]
 	}
-	if (t.title != nil || t.tooltip != nil) && bytes.Contains(t.text[start:], []byte("...")) {
+	if (t.title != nil || t.tooltip != nil) && bytes.Count(t.text[start:], []byte("...")) > bytes.Count(t.text[start:], []byte("[...]")) {
 		title := html.UnescapeString(string(bytes.Trim(t.title, `"'`)))
 		t.hints = append(t.hints, cellHint{len(t.ends), title, string(bytes.Trim(t.tooltip, `"'`))})
 	}

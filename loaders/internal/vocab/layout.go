@@ -50,16 +50,8 @@ func (r *Reader) headerAt(file string, rows []grid.Row) (*layout, int, error) {
 
 // mayBeHeader is a cheap test that nearly every data row and line of prose fails.
 func mayBeHeader(row grid.Row) bool {
-	words := 0
-	for _, cell := range row.Cells {
-		if cell != "" && isNumeric(cell) {
-			return false
-		}
-		if cell != "" {
-			words++
-		}
-	}
-	return words > 0 && len(row.Cells) > 1
+	return len(row.Cells) > 1 && !slices.ContainsFunc(row.Cells, isFigure) &&
+		slices.ContainsFunc(row.Cells, func(cell string) bool { return hasClue(strings.ToLower(cell[:min(len(cell), 50)])) })
 }
 
 func (r *Reader) oneRowHeader(file string, row grid.Row) (*layout, error) {

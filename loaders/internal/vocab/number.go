@@ -56,8 +56,11 @@ func isNumeric(cell string) bool {
 	if !isDigit(cell[0]) && !strings.ContainsRune("-+.,", rune(cell[0])) {
 		return false
 	}
-	if strings.Trim(cell, "0123456789") == "" {
+	if _, ok := plainNumber(cell); ok {
 		return true
+	}
+	if strings.ContainsFunc(cell, func(r rune) bool { return r > 'A' && r < 0x80 && r|0x20 != 'e' }) {
+		return false // a name that starts with a digit or a dot
 	}
 	_, err := parseNumber(cell, undecided, false)
 	return !errors.Is(err, errNotNumber)

@@ -178,17 +178,22 @@ func extentOf(row grid.Row) int {
 // Separators are the characters that may stand between the cells of a text file.
 const Separators = "|\t;,"
 
-var clues = []string{"coverage", "wall", "threads", "time_", "speedup", "instances", "parallelism", "stride", "vector", "experiment summary"}
+// Every header that makes a table has one of these in some cell.
+var clues = []string{"coverage", "wall", "thread", "time_", "speedup", "instances", "parallelism", "stride", "vector", "efficiency", "gflops", "experiment summary"}
+
+func hasClue(lower string) bool {
+	return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) })
+}
 
 // Separated returns those of Separators that make some line of text a header.
 // It is much cheaper than reading the text, and most files are no reports.
 func Separated(text string) (found []rune) {
 	lower := strings.ToLower(text)
-	if !slices.ContainsFunc(clues, func(c string) bool { return strings.Contains(lower, c) }) {
+	if !hasClue(lower) {
 		return nil
 	}
 	for line := range strings.Lines(lower) {
-		if !slices.ContainsFunc(clues, func(c string) bool { return strings.Contains(line, c) }) {
+		if !hasClue(line) {
 			continue
 		}
 		for _, sep := range Separators {
