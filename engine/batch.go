@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/perfql/perfql/engine/internal/bulk"
@@ -29,32 +30,34 @@ type batch struct {
 }
 
 // store writes the parsed reports, in order.
-func (l *load) store(ctx context.Context, results <-chan chan parsed, total int) error {
+func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
+	allCores := func() {}
 	if total > runtime.GOMAXPROCS(0) {
 		restore, err := l.db.shareCores(ctx)
 		if err != nil {
 			return err
 		}
-		defer restore()
+		allCores = sync.OnceFunc(restore)
+		defer allCores()
 	}
 	for done := 0; done < total; {
 		b := batch{load: l, writers: map[*schema.Table]*bulk.Writer{}}
 		err := l.db.transact(ctx, func() error {
 			defer b.close()
 			for start := time.Now(); done < total && b.rows < batchRows && time.Since(start) < batchTime; {
-				result, ok := <-results
+				result, ok := parsers.next()
 				if !ok || ctx.Err() != nil {
-					if ok {
-						<-result
-					}
 					return ctx.Err()
 				}
-				if err := b.add(ctx, <-result); err != nil {
+				if err := b.add(ctx, result); err != nil {
 					return err
 				}
 				if done++; l.options.Progress != nil {
 					l.options.Progress(done, total)
 				}
+			}
+			if done == total {
+				allCores()
 			}
 			return b.flush()
 		})

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"runtime"
 	"slices"
 
 	"github.com/perfql/perfql/loaders"
-	"github.com/perfql/perfql/schema"
 )
 
 // LoadOptions adjusts a load. The zero value is the usual one.
@@ -112,14 +110,6 @@ type load struct {
 	answered []bool // by argument: it gave a report, or an error of its own
 }
 
-// parsed is the result of reading one source.
-type parsed struct {
-	source *loaders.Source
-	report *schema.Report
-	same   *entry // if set, the files have not changed since it was stored, and were not read
-	err    error
-}
-
 func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 	if len(all) == 0 {
 		return nil
@@ -140,23 +130,14 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 			return err
 		}
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	results := l.parse(ctx, sources)
-	defer func() { // no reader may outlive the sources
-		for cancel(); ; {
-			result, ok := <-results
-			if !ok {
-				return
-			}
-			<-result
-		}
-	}()
+	parsers := l.startParsing(ctx, sources)
+	defer parsers.stop()
 	if early {
 		if err := l.open(ctx); err != nil {
 			return err
 		}
 	}
-	if err := l.store(ctx, results, len(sources)); err != nil {
+	if err := l.store(ctx, parsers, len(sources)); err != nil {
 		return err
 	}
 	for _, s := range exports {
@@ -178,54 +159,6 @@ func (l *load) open(ctx context.Context) (err error) {
 		return l.db.createLocal(ctx)
 	}
 	return nil
-}
-
-// parse reads the sources on all cores, a few ahead of the writer, and delivers them in order.
-func (l *load) parse(ctx context.Context, sources []*loaders.Source) <-chan chan parsed {
-	// The writer changes the catalog, so each reader gets what it needs of it now.
-	related := make([][]*entry, len(sources))
-	for i, s := range sources {
-		if !l.options.Replace {
-			related[i] = slices.Clone(l.known.related(s.Place(), givenName(s)))
-		}
-	}
-	workers := min(runtime.GOMAXPROCS(0), 16)
-	results, busy := make(chan chan parsed, 4*workers+4), make(chan struct{}, workers)
-	go func() {
-		defer close(results)
-		for i := 0; i < len(sources) && ctx.Err() == nil; i++ {
-			result := make(chan parsed, 1)
-			results <- result
-			busy <- struct{}{}
-			go func() {
-				result <- l.read(sources[i], related[i])
-				<-busy
-			}()
-		}
-	}()
-	return results
-}
-
-func givenName(s *loaders.Source) string {
-	if s.Named {
-		return s.Names[0]
-	}
-	return ""
-}
-
-func (l *load) read(s *loaders.Source, related []*entry) parsed {
-	stamp := s.Stamp() // before reading, so that a change meanwhile shows next time
-	for _, e := range related {
-		if stamp != "" && e.stamp == stamp && e.place == s.Place() {
-			s.Forget()
-			return parsed{source: s, same: e}
-		}
-	}
-	report, err := s.Load(l.reading)
-	if err == nil {
-		report.Info.FileStamp = stamp
-	}
-	return parsed{source: s, report: report, err: err}
 }
 
 func (l *load) answer(s *loaders.Source) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -221,24 +222,28 @@ var runFileNames = []string{
 	"global_metrics.", "local_vars.", "config.", "expert_loops.", regionsFile, "env",
 }
 
-// relevant yields every file that reading the part may open.
-func (p part) relevant(known listings) iter.Seq[files.Path] {
+// relevant yields every file that reading the part may open, by folder.
+func (p part) relevant(known listings) iter.Seq2[string, []string] {
 	matters := func(name string) bool {
 		return slices.ContainsFunc(runFileNames, func(start string) bool { return strings.HasPrefix(name, start) })
 	}
 	everything := func(string) bool { return true }
 	isPage := func(name string) bool { return strings.HasSuffix(name, ".html") }
-	return func(yield func(files.Path) bool) {
+	return func(yield func(string, []string) bool) {
 		going := true
 		var walk func(dir files.Path, depth int, keep func(string) bool)
 		walk = func(dir files.Path, depth int, keep func(string) bool) {
 			f, _ := known.list(dir) // reading reports what cannot be listed
+			names := make([]string, 0, len(f.entries))
 			for _, e := range f.entries {
 				if depth > 0 && (e.Type.IsDir() || e.Type&fs.ModeSymlink != 0) {
 					walk(dir.Join(e.Name), depth-1, keep)
 				}
-				going = going && (e.Type.IsDir() || !keep(e.Name) || yield(dir.Join(e.Name)))
+				if !e.Type.IsDir() && keep(e.Name) {
+					names = append(names, e.Name)
+				}
 			}
+			going = going && (len(names) == 0 || yield(dir.Name, names))
 		}
 		switch p.kind {
 		case experiment:
@@ -255,7 +260,7 @@ func (p part) relevant(known listings) iter.Seq[files.Path] {
 		case pages:
 			walk(p.path, 0, isPage)
 		default:
-			yield(p.path)
+			yield(path.Dir(p.path.Name), []string{path.Base(p.path.Name)})
 		}
 	}
 }

@@ -9,7 +9,6 @@
 package loaders
 
 import (
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -106,7 +105,8 @@ func (s *Source) OpenExported(name string) (io.ReadCloser, error) {
 }
 
 // Stamp returns a hash of the names, sizes and times of the files that Load may
-// read, without reading any. It returns "" where times cannot be trusted.
+// read, without reading any. It returns "" where times cannot be trusted, as in
+// an archive or an fs.FS.
 func (s *Source) Stamp() string {
 	hash := xxh3.New()
 	var record []byte
@@ -115,14 +115,11 @@ func (s *Source) Stamp() string {
 		if p.path.FS != nil {
 			return ""
 		}
-		for file := range p.relevant(s.listings) {
-			stamp, ok := file.Stamp()
-			if !ok {
+		for folder, names := range p.relevant(s.listings) {
+			var ok bool
+			record = append(record[:0], folder[min(len(folder), len(p.path.Name)):]...)
+			if record, ok = files.Stamp(record, folder, names); !ok {
 				return ""
-			}
-			record = append(record[:0], file.Name[len(p.path.Name):]...)
-			for _, n := range stamp {
-				record = binary.LittleEndian.AppendUint64(record, uint64(n))
 			}
 			_, _ = hash.Write(record) // a hash never fails
 		}

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
 	"slices"
@@ -43,10 +44,24 @@ func readDisk(name string, buffer []byte) ([]byte, error) {
 	return data, nil
 }
 
-// stampDisk includes the time of the last change of status, which `cp -p` and
-// `touch` cannot set back.
-func stampDisk(name string) ([3]int64, bool) {
-	var stat unix.Stat_t
-	err := unix.Stat(name, &stat)
-	return [3]int64{stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()}, err == nil
+// Stamp appends to record the name, size and times of each of names in a folder
+// on the disk. They include the last change of status, which `cp -p` and `touch`
+// cannot set back. ok is false if a file could not be seen.
+func Stamp(record []byte, folder string, names []string) (_ []byte, ok bool) {
+	dir, err := unix.Open(folder, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return record, false
+	}
+	defer unix.Close(dir)
+	for _, name := range names {
+		var stat unix.Stat_t
+		if err := unix.Fstatat(dir, name, &stat, 0); err != nil {
+			return record, false
+		}
+		record = append(record, name...)
+		for _, n := range [...]int64{stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()} {
+			record = binary.LittleEndian.AppendUint64(record, uint64(n))
+		}
+	}
+	return record, true
 }

@@ -115,15 +115,6 @@ func (p Path) Read(buffer []byte) ([]byte, error) {
 	return data, p.explain(err)
 }
 
-// Stamp returns figures that change whenever the file does. ok is false where
-// there are none to trust: archives and fs.FS values often have no real times.
-func (p Path) Stamp() (stamp [3]int64, ok bool) {
-	if p.FS != nil {
-		return stamp, false
-	}
-	return stampDisk(p.Name)
-}
-
 // explain makes an error name the file once, in the form that people know.
 func (p Path) explain(err error) error {
 	if err == nil {

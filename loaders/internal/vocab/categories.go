@@ -144,6 +144,9 @@ var (
 )
 
 func wholeNumber(text string) schema.Int {
+	if text == "" || !isDigit(text[0]) {
+		return schema.Int{}
+	}
 	n, err := strconv.ParseInt(text, 10, 64)
 	return schema.Int{V: n, Valid: err == nil}
 }

@@ -27,9 +27,9 @@ func parseSource(text string, function bool) (main schema.Source, ranges string)
 		lines int64
 	}
 	var files []total
-	index, at := map[string]int{}, -1
+	index, at := make(map[string]int, 8), -1
 	for part := range strings.SplitSeq(text, ",") {
-		s := parseRange(strings.TrimSpace(part))
+		s := parseRange(strings.TrimPrefix(part, " "))
 		if !s.LineFirst.Valid {
 			continue
 		}
@@ -57,6 +57,9 @@ func parseSource(text string, function bool) (main schema.Source, ranges string)
 
 func parseRange(text string) schema.Source {
 	file, lines := text, ""
+	if text == "" {
+		return schema.Source{}
+	}
 	if i := strings.LastIndexByte(text, ':'); i >= 0 {
 		file, lines = text[:i], strings.TrimSpace(text[i+1:])
 	}
@@ -64,9 +67,9 @@ func parseRange(text string) schema.Source {
 	if s.File == "??" || s.File == "-" {
 		return schema.Source{}
 	}
-	from, to, isRange := strings.Cut(lines, "-")
-	if !isRange {
-		to = from
+	from, to := lines, lines
+	if i := strings.IndexByte(lines, '-'); i >= 0 {
+		from, to = lines[:i], lines[i+1:]
 	}
 	first, errFirst := strconv.Atoi(from)
 	last, errLast := strconv.Atoi(to)
