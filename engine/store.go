@@ -66,7 +66,7 @@ func (db *DB) attach(ctx context.Context) error {
 
 func (db *DB) attachAs(ctx context.Context, write bool) error {
 	// Small row groups are written while the next reports are parsed, and a nightly load rewrites little.
-	statement := fmt.Sprintf("ATTACH %s AS %s (TYPE DUCKDB, READ_ONLY %t, ROW_GROUP_SIZE 32768)", sqltext.Quote(db.file.path), stored, !write)
+	statement := fmt.Sprintf("ATTACH %s AS %s (TYPE DUCKDB, READ_ONLY %t, ROW_GROUP_SIZE 61440)", sqltext.Quote(db.file.path), stored, !write)
 	err := db.whenUnlocked(ctx, write, func() error { return db.exec(ctx, statement) })
 	switch {
 	case err == nil:

@@ -10,8 +10,20 @@ import (
 	"sync"
 )
 
-// buffers spares each of thousands of small files a buffer of its own.
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
+// scanner is a CSV reader that goes on from one file to the next, which spares
+// thousands of small files their own buffers.
+type scanner struct {
+	text   strings.Reader
+	buffer *bufio.Reader
+	csv    *csv.Reader
+}
+
+var scanners = sync.Pool{New: func() any {
+	s := &scanner{buffer: bufio.NewReaderSize(nil, 32<<10)}
+	s.csv = csv.NewReader(s.buffer)
+	s.csv.FieldsPerRecord, s.csv.LazyQuotes, s.csv.ReuseRecord = -1, true, true
+	return s
+}}
 
 // Scan calls visit for each row of text whose cells are separated by sep and
 // quoted as in CSV. The row's Cells are reused by the next call.
@@ -19,22 +31,31 @@ func Scan(file, text string, sep rune, visit func(Row) error) error {
 	if err := checkWidth(file, text, sep); err != nil {
 		return err
 	}
-	buffer, _ := buffers.Get().(*bufio.Reader)
-	defer func() { buffer.Reset(nil); buffers.Put(buffer) }()
-	buffer.Reset(strings.NewReader(text))
-	r := csv.NewReader(buffer)
-	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = sep, -1, true, true
-	for previous := 0; ; {
+	s, _ := scanners.Get().(*scanner)
+	defer scanners.Put(s)
+	r := s.csv
+	r.Comma = sep
+	// A record of our own tells the line from which the reader counts on.
+	s.text.Reset("-")
+	s.buffer.Reset(&s.text)
+	if _, err := r.Read(); err != nil {
+		return err
+	}
+	base, _ := r.FieldPos(0)
+	end := r.InputOffset() + int64(len(text))
+	s.text.Reset(text)
+	s.buffer.Reset(&s.text)
+	for previous := base; ; {
 		cells, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {
-			return Errorf(file, previous+1, "%v", err)
+			return Errorf(file, previous-base+1, "%v", err)
 		}
 		line, _ := r.FieldPos(0)
-		row := Row{Line: line, Cells: cells, Gap: line > previous+1}
-		row.Open = int(r.InputOffset()) == len(text) && !strings.HasSuffix(text, "\n")
+		row := Row{Line: line - base, Cells: cells, Gap: line > previous+1}
+		row.Open = r.InputOffset() == end && !strings.HasSuffix(text, "\n")
 		if err := tidy(file, &row); err != nil {
 			return err
 		}
