@@ -105,3 +105,17 @@ func wantError(t testing.TB, err error, parts ...string) {
 		}
 	}
 }
+
+func wantText(t testing.TB, text, part string) {
+	t.Helper()
+	if !strings.Contains(text, part) {
+		t.Errorf("got %q, want it to have %q", text, part)
+	}
+}
+
+func (db database) close() {
+	db.t.Helper()
+	if err := db.Close(); err != nil {
+		db.t.Fatal(err)
+	}
+}

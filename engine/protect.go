@@ -32,7 +32,7 @@ func (db *DB) isDatabase(path string) bool {
 		return false
 	}
 	path = realPath(path)
-	return path == db.file.path || path == db.file.path+".wal" || sameFile(path, db.file.path)
+	return path == db.file.path || path == walPath(db.file.path) || sameFile(path, db.file.path)
 }
 
 // Protect adds files that CheckOutput refuses, as it does the reports that were loaded.

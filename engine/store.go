@@ -78,7 +78,10 @@ func (db *DB) attachAs(ctx context.Context, write bool) error {
 		return fmt.Errorf("cannot open %s: %w", db.options.Path, err)
 	}
 	db.file.attached = true
-	if err := db.checkFormat(ctx); err != nil {
+	if err = db.checkFormat(ctx); err == nil && write {
+		err = db.file.makeWALFolder()
+	}
+	if err != nil {
 		return errors.Join(err, db.Release())
 	}
 	return db.exec(context.WithoutCancel(ctx), "USE "+stored)
@@ -108,12 +111,15 @@ func (db *DB) checkFormat(ctx context.Context) error {
 // so that no kill and no rival ever sees half of one.
 func (db *DB) create(ctx context.Context) error {
 	draft := atomicfile.Sibling(db.file.path)
-	defer os.Remove(draft + ".wal")
+	defer os.Remove(walPath(draft))
 	defer os.Remove(draft)
 	// This storage version halves the file, and needs DuckDB 1.3 to read it.
 	err := db.exec(ctx, "ATTACH "+sqltext.Quote(draft)+" AS draft (TYPE DUCKDB, STORAGE_VERSION 'v1.3.0')")
 	if err == nil {
 		err = db.transact(ctx, func() error {
+			if err := db.file.makeWALFolder(); err != nil {
+				return err
+			}
 			return db.exec(ctx, tableDefinitions("draft")+tableComments("draft")+fmt.Sprintf(`
 				CREATE TABLE draft.main.%[1]s AS SELECT %[2]d AS version;
 				COMMENT ON TABLE draft.main.%[1]s IS 'One row: how perfql laid out this file.';
@@ -158,7 +164,9 @@ func (db *DB) Release() error {
 	if err := db.exec(ctx, "USE "+local+"; DETACH DATABASE IF EXISTS "+stored); err != nil {
 		return fmt.Errorf("cannot close %s: %w", db.options.Path, err)
 	}
-	db.file.attached = false
+	if db.file.attached = false; db.options.Mode != ReadOnly {
+		db.file.removeWALFolder()
+	}
 	db.file.unlock()
 	return nil
 }

@@ -158,6 +158,9 @@ func (w *walker) argument(file string) {
 		at.path.Root = "fs:"
 	}
 	at.place, at.segments = resolve(at.path), strings.FieldsFunc(at.path.Name, func(r rune) bool { return r == '/' })
+	if at.path.Name == "." {
+		at.segments = []string{"report"} // all of an fs.FS has no name of its own
+	}
 	switch {
 	case at.place == w.search.Avoid:
 		w.errors = append(w.errors, fmt.Errorf("%s: this is the database, and no report", file))

@@ -19,7 +19,7 @@ func extension(name string) string {
 
 func newPart(kind partKind, at spot) part {
 	p := part{kind: kind, path: at.path, place: at.place, given: at.given, segments: slices.Clone(at.segments), keep: at.below}
-	if len(p.segments) == 0 || p.segments[0] == "." {
+	if len(p.segments) == 0 {
 		p.segments = []string{"report"}
 	}
 	last := len(p.segments) - 1

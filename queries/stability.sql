@@ -21,9 +21,9 @@ WITH repeated AS (
     SELECT app, report, config, 'run' AS kind, 'wall time' AS name, repeats, times FROM repeated
     UNION ALL
     SELECT app, report, config, 'function', function, repeats, list_resize(list(clock_s), repeats, 0)
-    FROM per_run JOIN repeated USING (app, report, config)
+    FROM (SELECT *, wall_pct >= $min_pct AS hot FROM per_run) JOIN repeated USING (app, report, config)
     GROUP BY app, report, config, module, function, repeats
-    HAVING max(wall_pct) >= $min_pct
+    HAVING bool_or(hot)
 )
 SELECT app, report, config, kind, name, repeats, list_median(times) AS median_s, list_min(times) AS min_s, list_max(times) AS max_s,
        100 * (max_s - min_s) / nullif(median_s, 0) AS spread_pct, 100 * list_stddev_samp(times) / nullif(list_avg(times), 0) AS cv_pct

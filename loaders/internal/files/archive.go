@@ -224,7 +224,8 @@ func (u *unpacker) tar(r io.Reader) error {
 		end = offset
 		switch target := u.tree.nodes[inside(h.Linkname)]; {
 		case h.Typeflag == tar.TypeReg:
-			end, err = offset+(h.Size+511)/512*512, u.file(h.Name, h.Size, entries)
+			end += (h.Size + 511) / 512 * 512
+			err = u.file(h.Name, h.Size, entries)
 		case h.Typeflag == tar.TypeLink && target != nil && !target.dir && inside(h.Name) != "":
 			n := u.tree.add(inside(h.Name), false)
 			n.size, n.blob = target.size, target.blob

@@ -16,6 +16,9 @@ func Lua(file, text string) (Value, error) {
 	if err := checkSize(file, text); err != nil {
 		return Value{}, err
 	}
+	if line := tooDeepAt(file, text); line > 0 {
+		return Value{}, tooDeep(file, line)
+	}
 	chunk, err := parse.Parse(strings.NewReader(text), file)
 	if syntax, ok := errors.AsType[*parse.Error](err); ok {
 		if syntax.Pos.Line == parse.EOF {
@@ -41,6 +44,27 @@ func Lua(file, text string) (Value, error) {
 		}
 	}
 	return root, nil
+}
+
+// tooDeepAt returns the line on which brackets nest beyond the limit, or 0. The
+// parser would need a kilobyte for each level. A small file is spared this pass.
+func tooDeepAt(file, text string) (line int) {
+	if len(text) < 1<<16 {
+		return 0
+	}
+	scanner, lexer := parse.NewScanner(strings.NewReader(text), file), &parse.Lexer{}
+	for depth := 0; ; {
+		switch token, err := scanner.Scan(lexer); {
+		case err != nil || token.Type == parse.EOF:
+			return 0 // the parser will tell
+		case token.Type == '{' || token.Type == '(' || token.Type == '[':
+			if depth++; depth > MaxDepth {
+				return token.Pos.Line
+			}
+		case token.Type == '}' || token.Type == ')' || token.Type == ']':
+			depth--
+		}
+	}
 }
 
 func luaKey(e ast.Expr) string {

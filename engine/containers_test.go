@@ -1,0 +1,154 @@
+package engine_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"pgregory.net/rapid"
+
+	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/internal/fixture"
+	"github.com/perfql/perfql/internal/madeup"
+)
+
+func archive(t testing.TB, files madeup.Files, kind string) string {
+	t.Helper()
+	content, err := files.Archive(t.Context(), kind)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// Random reports come back from every container with the figures that their threads' times give.
+func TestContainers(t *testing.T) {
+	containers := map[string]func(madeup.Experiment) string{
+		"directory":  func(e madeup.Experiment) string { return fixture.Write(t, e.Directory()) },
+		"markdown":   func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().Markdown()) },
+		"page":       func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().HTML()) },
+		"tabs":       func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().CSV('\t')) },
+		"commas":     func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().CSV(',')) },
+		"semicolons": func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().CSV(';')) },
+		"xlsx":       func(e madeup.Experiment) string { text, _ := e.TreeTable().XLSX(); return fixture.File(t, "x", text) },
+	}
+	for _, kind := range madeup.Archives {
+		containers[kind] = func(e madeup.Experiment) string {
+			return fixture.File(t, "x", archive(t, e.Directory().Under("e"), kind))
+		}
+	}
+	for name, save := range containers {
+		t.Run(name, func(t *testing.T) {
+			for seed := range 4 {
+				e := rapid.Custom(func(r *rapid.T) madeup.Experiment {
+					return madeup.Random(rapid.Uint64().Draw(r, "seed"), rapid.IntRange(1, 3).Draw(r, "runs"),
+						rapid.IntRange(1, 25).Draw(r, "functions"), rapid.IntRange(1, 5).Draw(r, "threads"))
+				}).Example(100*len(name) + seed)
+				loaded(t, save(e)).wantExperiment(e)
+			}
+		})
+	}
+}
+
+func (db database) wantExperiment(e madeup.Experiment) {
+	db.t.Helper()
+	for n, run := range e.Runs {
+		total := 0.0
+		for _, f := range run.Functions {
+			total += f.Total()
+		}
+		var functions, loops []string
+		for _, f := range slices.SortedFunc(slices.Values(run.Functions), func(a, b madeup.Function) int { return strings.Compare(a.Name, b.Name) }) {
+			functions = append(functions, fmt.Sprintf("%s|%.4f", f.Name, 100*f.Total()/total))
+			f.EachLoop(func(l madeup.Loop, parent *madeup.Loop) {
+				above := "NULL"
+				if parent != nil {
+					above = fmt.Sprint(parent.ID)
+				}
+				loops = append(loops, fmt.Sprintf("%s|%d|%s|%s|%d|%v", f.Name, l.ID, above, f.File, l.First, slices.Max(l.Times)))
+			})
+		}
+		where := fmt.Sprint(" JOIN runs USING (app, report, run) WHERE run_index = ", n)
+		db.want("SELECT function, coverage_pct FROM functions"+where+" ORDER BY 1", functions...)
+		db.want("SELECT function, loop_id, parent_loop_id, file, line_first, max_thread_s FROM loops"+where+" ORDER BY 1, 2", loops...)
+	}
+}
+
+func TestStdinAndFS(t *testing.T) {
+	e := madeup.Random(1, 2, 6, 2)
+	for _, content := range []string{e.TreeTable().Markdown(), archive(t, e.Directory(), "tar.gz"), archive(t, e.Directory(), "zip")} {
+		db := open(t, engine.Options{})
+		db.load(engine.LoadOptions{Stdin: strings.NewReader(content)}, "-")
+		db.wantExperiment(e)
+	}
+	fsys := fstest.MapFS{}
+	for name, content := range e.Directory().Under("a/b") {
+		fsys[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	db := open(t, engine.Options{})
+	if _, err := db.LoadFS(t.Context(), fsys, engine.LoadOptions{}, "."); err != nil {
+		t.Fatal(err)
+	}
+	db.want("SELECT report FROM reports", "a/b")
+	db.wantExperiment(e)
+}
+
+func TestSearchOfASourceTree(t *testing.T) {
+	files := madeup.Solver().Directory().Under("runs/gcc")
+	maps.Copy(files, madeup.Solver().Directory().Under(".git/old"))
+	maps.Copy(files, madeup.Solver().Directory().Under("__MACOSX/runs/gcc"))
+	maps.Copy(files, madeup.Files{
+		"doc/index.html": "<html><table><tr><td>Name</td><td>Coverage</td>", "data.csv": "a;b\n1;\"2\n", "empty": "", "a.out": "\x7fELF\x00\x01",
+		"runs/aborted/shared/run_0/config.json": "{}", "notes/table.txt": fixture.Read(t, fixture.Tables("comd")), "locked/file": "",
+	})
+	dir := fixture.Write(t, files)
+	for link, target := range map[string]string{"runs/up": "..", "self": "self", "again": "runs/gcc", "dangling": "nowhere"} {
+		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Chmod(filepath.Join(dir, "locked"), 0); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = os.Chmod(filepath.Join(dir, "locked"), 0o700) }()
+	var notes string
+	db := open(t, engine.Options{Notify: func(message string) { notes += message }})
+	db.load(engine.LoadOptions{}, dir)
+	db.want("SELECT report FROM reports ORDER BY 1", "notes/table", "runs/gcc")
+	wantText(t, notes, "runs/aborted: aborted experiment")
+}
+
+func TestSecretsStayOut(t *testing.T) {
+	files := madeup.Solver().Directory()
+	files["shared/run_0/env_node_1.txt"] = "OMP_PLACES=cores\nAWS_SECRET_ACCESS_KEY=hunter2\nHOME=/home/hunter2\nOMP_API_TOKEN=hunter2\nKMP_URL=https://a:hunter2@b/\n"
+	files["shared/run_1/config.json"] = `{"config": {"envv_GRID": "64", "envv_DB_PASSWORD": "hunter2"}}`
+	db := loaded(t, fixture.Write(t, files))
+	db.want("SELECT env FROM runs ORDER BY run_index", "{OMP_NUM_THREADS=1, OMP_PLACES=cores}", "{GRID=64}")
+	db.want("FROM (SELECT t::VARCHAR AS text FROM runs t UNION ALL SELECT t::VARCHAR FROM notices t UNION ALL SELECT t::VARCHAR FROM run_metrics t) WHERE text LIKE '%hunter2%'")
+}
+
+func TestOddPaths(t *testing.T) {
+	for _, name := range []string{`it's "x"`, "a#b?c%20d", "k=v", "[a]*{b}", "été ☃", `back\slash;$HOME`} {
+		dir := fixture.Write(t, madeup.Solver().Directory().Under(name+"/"+name))
+		options := engine.Options{Path: filepath.Join(dir, name, name+".db"), Mode: engine.Create}
+		db := open(t, options)
+		db.load(engine.LoadOptions{}, filepath.Join(dir, name, name))
+		for _, format := range []engine.Format{engine.Parquet, engine.CSV} {
+			export := filepath.Join(dir, name, name+string(format))
+			if err := db.Export(t.Context(), export, format, false); err != nil {
+				t.Fatal(err)
+			}
+			loaded(t, export).want("SELECT report, count(*) FROM runs GROUP BY 1", name+"|2")
+		}
+		db.close()
+		if entries, _ := os.ReadDir(dir); len(entries) != 1 {
+			t.Errorf("%s: left behind %v", name, entries)
+		}
+		open(t, engine.Options{Path: options.Path}).want("SELECT report FROM reports", name)
+	}
+}
