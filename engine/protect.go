@@ -36,7 +36,13 @@ func (db *DB) isDatabase(path string) bool {
 }
 
 // Protect adds files that CheckOutput refuses, as it does the reports that were loaded.
-func (db *DB) Protect(paths ...string) { db.inputs = append(db.inputs, paths...) }
+func (db *DB) Protect(paths ...string) {
+	for _, path := range paths {
+		if path != "" {
+			db.inputs = append(db.inputs, path)
+		}
+	}
+}
 
 // CheckOutput refuses a path at which writing would destroy the database or an input.
 func (db *DB) CheckOutput(path string) error {

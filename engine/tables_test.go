@@ -139,6 +139,12 @@ func TestUnreadableCell(t *testing.T) {
 	}
 }
 
+func TestUnreadableFirstRowIsNoHeader(t *testing.T) {
+	for _, table := range []string{"Name|Module|Coverage (%)\nf|a|3x.2\ng|a|40\n", "Name|Module|Coverage (%)|GFLOPS\nf|a|x|x\ng|a|40|1\n"} {
+		wantRefusal(t, fixture.File(t, "bad", table), "bad:2:", "is not a number")
+	}
+}
+
 func TestSeveralTablesMakeOneReport(t *testing.T) {
 	const regions = "start addr|walltime sum (s)|any sync average per thread time (s)|global speedup if perfectly balanced\nexec:0x1|6|2|1.247\n"
 	tree := fixture.Read(t, fixture.Tables("comd"))

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet/pqarrow"
 	"github.com/mattn/go-runewidth"
 	"github.com/xuri/excelize/v2"
 
@@ -53,7 +55,7 @@ func TestTableOnATerminal(t *testing.T) {
 	}
 }
 
-// Each format is read by a library that did not write it; Parquet is in TestParquetElsewhere.
+// Each format is read by a library that did not write it.
 func TestFormatsReadBack(t *testing.T) {
 	const name, third = "f<a, \"b\">(é|\t\n)", 1.0 / 3
 	write := func(format string) string {
@@ -81,16 +83,26 @@ func TestFormatsReadBack(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", format, rows, err)
 		}
 	}
-	book, err := excelize.OpenFile(write("xlsx"), excelize.Options{RawCellValue: true})
+	table, err := pqarrow.ReadTable(t.Context(), strings.NewReader(fixture.Read(t, write("parquet"))), nil, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"utf8 " + name, "float64 0.3333333333333333", "int64 9007199254740993", "int32 (null)", "utf8 =1+1"} {
+		if c := table.Column(i); c.DataType().Name()+" "+c.Data().Chunk(0).ValueStr(0) != want {
+			t.Errorf("parquet: got %v, want %s", c.Data().Chunk(0), want)
+		}
+	}
+	book, err := excelize.OpenFile(write("xlsx"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer book.Close()
 	sheet := book.GetSheetName(0)
-	rows, _ := book.GetRows(sheet)
+	rows, _ := book.GetRows(sheet, excelize.Options{RawCellValue: true})
 	formula, _ := book.GetCellFormula(sheet, "E2")
 	kind, _ := book.GetCellType(sheet, "B2")
-	if !slices.Equal(rows[1], []string{name, "0.3333333333333333", "9007199254740993", "", "=1+1"}) || formula != "" || kind == excelize.CellTypeInlineString {
+	// A spreadsheet has 15 digits, so a longer integer is text.
+	if !slices.Equal(rows[1], []string{name, "0.333333333333333", "9007199254740993", "", "=1+1"}) || formula != "" || kind == excelize.CellTypeInlineString {
 		t.Errorf("xlsx: got %q, the formula %q, and a number of type %d", rows, formula, kind)
 	}
 }

@@ -28,9 +28,7 @@ every query takes the filters report, app, run and top.`,
 				return err
 			}
 			return p.with(ctx, engine.ReadOnly, args[1:], func() error {
-				if q.File != "" {
-					p.DB.Protect(q.File)
-				}
+				p.DB.Protect(q.File) // before -o is checked
 				if err := p.toOutput(func() error { return p.RunQuery(ctx, q, p.Params) }); err != nil {
 					return err
 				}

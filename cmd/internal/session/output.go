@@ -71,9 +71,6 @@ func (s *Session) output() *output {
 	return o
 }
 
-// OutputFormat returns the format in which the next result will be written.
-func (s *Session) OutputFormat() string { return s.output().format }
-
 // CheckFormat refuses a binary format on a terminal.
 func (s *Session) CheckFormat() error {
 	if o := s.output(); o.isBinary() && o.columns > 0 {

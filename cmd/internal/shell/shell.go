@@ -138,9 +138,7 @@ func (in *input) firstLine() int {
 
 // RunQuery runs a canned or saved query. A saved file may hold dot-commands too.
 func (sh *Shell) RunQuery(ctx context.Context, q *queries.Query, params engine.Params) error {
-	if q.File != "" {
-		sh.DB.Protect(q.File)
-	}
+	sh.DB.Protect(q.File)
 	statements, _ := sqltext.Split(q.Text)
 	for _, s := range statements {
 		if !strings.HasPrefix(s.Text, ".") {

@@ -33,6 +33,9 @@ func twoRowHeader(file string, upper, lower grid.Row) ([]column, []string, error
 	}
 	below, namedBelow := lower.Cells, len(fixed) == 0
 	if !namedBelow && lower.Cell(0) != "" {
+		if len(metrics) == 1 { // no label would repeat, and any row could pass for labels
+			return nil, nil, nil
+		}
 		below = append(make([]string, len(fixed)), below...) // the spanning cells left no gaps
 	}
 	count := map[string]int{}
