@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/perfql/perfql/engine/internal/bulk"
+	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -67,7 +68,11 @@ func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
 		if err != nil {
 			return err
 		}
-		l.summary.merge(b.added)
+		if l.summary.merge(b.added); done < total && l.target == stored {
+			if err := l.db.dropCache(ctx); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -80,6 +85,17 @@ func (db *DB) shareCores(ctx context.Context) (restore func(), err error) {
 	}
 	set := func(n int) error { return db.exec(context.WithoutCancel(ctx), fmt.Sprint("SET threads = ", n)) }
 	return func() { _ = set(threads) }, set(max(1, threads/2)) // it fails only if the database has
+}
+
+// dropCache frees the blocks that have been written, which DuckDB would keep
+// until it runs out of memory. Lowering its limit for a moment does that.
+func (db *DB) dropCache(ctx context.Context) error {
+	var limit string
+	if err := db.conn.QueryRowContext(ctx, "SELECT current_setting('memory_limit')").Scan(&limit); err != nil {
+		return err
+	}
+	_ = db.exec(ctx, "SET memory_limit = '32MiB'") // if it cannot get that low, it frees what it can
+	return db.exec(context.WithoutCancel(ctx), "SET memory_limit = "+sqltext.Quote(limit))
 }
 
 func (s *Summary) merge(other Summary) {

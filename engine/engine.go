@@ -69,6 +69,22 @@ type DB struct {
 // Open opens a database. It makes no network call, and neither does DuckDB
 // unless a statement installs an extension or names a URL.
 func Open(ctx context.Context, options Options) (*DB, error) {
+	options.Wait = cmp.Or(options.Wait, DefaultWait)
+	db := &DB{options: options, macros: map[string]bool{}}
+	if options.Path != "" {
+		if err := db.openFile(ctx); err != nil {
+			return nil, errors.Join(err, db.Close())
+		}
+	}
+	return db, nil
+}
+
+// start starts DuckDB, once. That takes as long as parsing a report, so it is
+// put off until the first statement, when the parsers are already at work.
+func (db *DB) start(ctx context.Context) error {
+	if db.conn != nil {
+		return nil
+	}
 	// A file is attached and never opened by its path: the driver takes the path
 	// for a URL, and silently drops the options after a # in it.
 	settings := url.Values{
@@ -79,26 +95,23 @@ func Open(ctx context.Context, options Options) (*DB, error) {
 	}
 	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	options.Wait = cmp.Or(options.Wait, DefaultWait)
-	db := &DB{options: options, pool: sql.OpenDB(connector), macros: map[string]bool{}}
+	ctx, db.pool = context.WithoutCancel(ctx), sql.OpenDB(connector)
 	if db.conn, err = db.pool.Conn(ctx); err != nil {
-		return nil, errors.Join(err, db.pool.Close())
+		return errors.Join(err, db.pool.Close())
 	}
-	if options.Path == "" {
-		err = db.createLocal(ctx)
-	} else {
-		err = db.openFile(ctx)
+	if db.file == nil {
+		return db.createLocal(ctx)
 	}
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
+	return nil
 }
 
 // Close releases the database. An open transaction is rolled back.
 func (db *DB) Close() error {
+	if db.conn == nil {
+		return nil
+	}
 	var err error
 	if db.file != nil && db.file.attached && db.options.Mode != ReadOnly {
 		db.rollback()

@@ -11,6 +11,7 @@ import (
 	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/internal/suggest"
 	"github.com/perfql/perfql/queries"
+	"github.com/perfql/perfql/schema"
 )
 
 // Result is the rows of one statement. They are computed when they are asked
@@ -27,6 +28,7 @@ type Result struct {
 	filters   filters
 	columns   []Column
 	kept      bool
+	counted   bool
 	count     int
 }
 
@@ -111,11 +113,25 @@ func (r *Result) filter(ctx context.Context, last bool) error {
 		}
 	}
 	where, args := r.filters.where(has)
-	r.source, r.args, r.wrapped = "FROM (\n"+r.source+"\n) WHERE "+where, append(r.args, args...), r.wrapped+1
+	r.source, r.args, r.wrapped = r.narrowTables()+"FROM (\n"+r.source+"\n) WHERE "+where, append(r.args, args...), r.wrapped+1
 	if r.filters.top >= 0 {
 		r.source += fmt.Sprint(" LIMIT ", r.filters.top)
 	}
 	return nil
+}
+
+// narrowTables returns a WITH clause that hides the other reports from a query
+// which treats each on its own. DuckDB pushes no filter into a shared subquery.
+func (r *Result) narrowTables() string {
+	if !r.Query.PerReport || r.filters.values["report"] == nil {
+		return ""
+	}
+	where, _ := r.filters.where(func(column string) bool { return column == "report" })
+	var tables []string
+	for _, t := range schema.Tables {
+		tables = append(tables, fmt.Sprintf("%s AS NOT MATERIALIZED (FROM %[1]s WHERE %s)", t.Name, where))
+	}
+	return "WITH " + strings.Join(tables, ", ") + " "
 }
 
 // KeptTable is the temporary table that holds the result on which Keep was last called.
@@ -134,14 +150,16 @@ func (r *Result) Keep(ctx context.Context) error {
 		r.columns = nil
 	}
 	if err == nil {
-		r.source, r.args, r.kept = "FROM temp.main."+KeptTable, nil, true
+		r.source, r.args, r.kept, r.counted = "FROM temp.main."+KeptTable, nil, true, true
 	}
 	return err
 }
 
-// Count keeps the result and returns how many rows it has.
-func (r *Result) Count(ctx context.Context) (int, error) {
-	err := r.Keep(ctx)
+// Count returns how many rows the result has. It keeps the result, unless Write has counted them.
+func (r *Result) Count(ctx context.Context) (n int, err error) {
+	if !r.counted {
+		err = r.Keep(ctx)
+	}
 	return r.count, err
 }
 
@@ -175,7 +193,7 @@ func (r *Result) Text(ctx context.Context, offset, n int, use func([]sql.NullStr
 	return nil
 }
 
-// Explain keeps the result, and says which reports lack what the query needs,
+// Explain says which reports lack what the query needs,
 // or what it means that there are no rows. It returns "" if there is nothing to say.
 func (r *Result) Explain(ctx context.Context) (string, error) {
 	q := r.Query

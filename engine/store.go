@@ -33,9 +33,10 @@ func (db *DB) openFile(ctx context.Context) error {
 	return fmt.Errorf("%s: no such database; `perfql load PATH --db FILE` makes one", db.options.Path)
 }
 
+// isUnmade reports whether the database is yet to be made, and so is known to be empty.
 func (db *DB) isUnmade() bool {
 	if db.file == nil {
-		return false
+		return db.conn == nil
 	}
 	_, err := os.Stat(db.file.path)
 	return errors.Is(err, fs.ErrNotExist)
@@ -43,8 +44,8 @@ func (db *DB) isUnmade() bool {
 
 // attach takes the file's lock and makes its tables the default ones.
 func (db *DB) attach(ctx context.Context) error {
-	if db.file == nil || db.file.attached {
-		return nil
+	if err := db.start(ctx); err != nil || db.file == nil || db.file.attached {
+		return err
 	}
 	info, err := os.Stat(db.file.path)
 	switch {

@@ -62,7 +62,10 @@ func (r *Result) Write(ctx context.Context, w io.Writer, o WriteOptions) error {
 	}
 	return throughFile(ctx, w, func(ctx context.Context, path string) error {
 		return r.with(ctx, "COPY (SELECT "+strings.Join(selection, ", ")+" FROM ",
-			fmt.Sprintf(") TO '%s' (%s, USE_TMP_FILE false)", path, settings), func(*sql.Rows) error { return nil })
+			fmt.Sprintf(") TO '%s' (%s, USE_TMP_FILE false)", path, settings), func(rows *sql.Rows) error {
+				r.counted = true
+				return rows.Scan(&r.count)
+			})
 	})
 }
 

@@ -8,6 +8,7 @@
 -- column severity: error or warning
 -- needs runs: a report
 -- empty: no contradiction, and nothing to warn of
+-- scope: report
 -- optional: app, run
 WITH sums AS (
     SELECT app, report, run, 'functions' AS what, module, function, sum(coverage_pct) AS total, count(*) AS n, max(max_thread_s) AS slowest_s

@@ -73,6 +73,9 @@ func (q *Query) directive(line string) (known bool, err error) {
 			q.Needs = Need{subject, text}
 		}
 		return hasText, nil
+	case "scope:":
+		q.PerReport = rest == "report"
+		return q.PerReport, nil
 	case "empty:":
 		q.Empty = rest
 	case "optional:":

@@ -22,6 +22,7 @@
 -- column gain_pct: gain_s as a share of the wall time
 -- needs runs WHERE wall_s > 0: a wall time, or a table that implies one
 -- empty: nothing would gain as much as min_pct of a run
+-- scope: report
 -- optional: app, run, gain_pct
 -- chart bar: x=kind,target y=gain_pct by=report
 WITH chosen AS NOT MATERIALIZED (

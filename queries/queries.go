@@ -7,6 +7,7 @@
 //	-- column NAME: meaning              a column of the result
 //	-- needs SOURCE: what                the rows that a report must have in SOURCE to be answered
 //	-- empty: text                       what it means when there is such data, and no row
+//	-- scope: report                     no row depends on another report, so the filter report may apply first
 //	-- optional: NAME, ...               columns that a narrow terminal may leave out, in that order
 //	-- chart bar|line: x=NAME y=NAME [by=NAME,...] [ideal=NAME]
 //
@@ -42,7 +43,9 @@ type Query struct {
 	Needs    Need
 	Empty    string
 	Optional []string
-	Chart    Chart
+	// PerReport is set if no row depends on another report than its own.
+	PerReport bool
+	Chart     Chart
 }
 
 // IsCanned reports whether the query is built in.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/queries"
@@ -167,7 +168,7 @@ func (b *bench) tenfold(title string) error {
 	return cmp.Or(err, b.same(db, "thread_functions", rows, "SELECT 10 * "+once))
 }
 
-// canned prints a line for each query: for one report, and for all.
+// canned times every query, and prints the slowest and any that misses its target.
 func (b *bench) canned(title string) error {
 	_, db, err := b.loaded(200)
 	if err != nil {
@@ -177,16 +178,29 @@ func (b *bench) canned(title string) error {
 	start := b.perfql("query", "select 1", "--db", db)
 	start.name = "start-up"
 	err = b.compare(title+": `diff`", b.rounds, 10, b.perfql("diff", "7/2026.0/mg/stability-g++", "9/2026.0/mg/stability-aocc", "--db", db), start)
-	for _, name := range queries.CannedNames() {
-		if err != nil {
-			break
+	type line struct {
+		name         string
+		ours, theirs measure
+	}
+	for _, scope := range []struct {
+		title string
+		args  []string
+		limit float64
+	}{{"one report", []string{"-p", "report=" + one}, 10}, {"the first 40 rows of all", []string{"-p", "top=40"}, 30}, {"all rows as CSV", []string{"-f", "csv"}, 30}} {
+		var lines []line
+		for _, name := range queries.CannedNames() {
+			m, failed := b.turns(b.rounds, b.perfql(append([]string{"run", name, "--db", db}, scope.args...)...), start)
+			if err = cmp.Or(err, failed); err != nil {
+				return err
+			}
+			lines = append(lines, line{name, m[0], m[1]})
 		}
-		var m []measure
-		m, err = b.turns(b.rounds, start, b.perfql("run", name, "--db", db, "-p", "report="+one), b.perfql("run", name, "--db", db, "-p", "top=40"))
-		if err == nil {
-			row(title+": `"+name+"`, one report", m[1], start.name, m[0], 10)
-			row(title+": `"+name+"`, all", m[2], start.name, m[0], 30)
+		slices.SortFunc(lines, func(a, b line) int { return cmp.Compare(b.ours.seconds/b.theirs.seconds, a.ours.seconds/a.theirs.seconds) })
+		for i, l := range lines {
+			if i == 0 || l.ours.seconds > scope.limit*l.theirs.seconds {
+				row(fmt.Sprintf("%s: %s, `%s`", title, scope.title, l.name), l.ours, start.name, l.theirs, scope.limit)
+			}
 		}
 	}
-	return err
+	return nil
 }

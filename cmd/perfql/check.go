@@ -24,7 +24,12 @@ is off its formula, and of runs too short to trust.`,
 				if err := p.needsData(paths); err != nil {
 					return err
 				}
-				err := p.toOutput(func() error { return p.Execute(ctx, engine.Script{Query: queries.Canned("audit")}) })
+				err := p.DB.Execute(ctx, engine.Script{Query: queries.Canned("audit")}, func(r *engine.Result) error {
+					if err := r.Keep(ctx); err != nil {
+						return err
+					}
+					return p.toOutput(func() error { return p.Show(ctx, r) })
+				})
 				if err != nil && !session.IsClosedPipe(err) {
 					return err
 				}

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -122,12 +124,8 @@ func (l *Layout) Write(w io.Writer) error {
 			line(l.paint(faint, s))
 		}
 	}
-	// go-pretty builds its output in memory, so it gets a long table in pieces.
-	const piece = 2000
-	for from := 0; from == 0 || from < l.rows; from += piece {
-		header := from == 0 && !l.style.NoHeader
-		lines := strings.Split(l.draw(from, min(from+piece, l.rows), header), "\n")
-		if header {
+	for from, lines := range l.pieces {
+		if from == 0 && !l.style.NoHeader {
 			line(strings.TrimRight(lines[0], " "))
 			line(l.paint(faint, strings.Repeat("─", l.total())))
 			lines = lines[1:]
@@ -143,6 +141,27 @@ func (l *Layout) Write(w io.Writer) error {
 		}
 	}
 	return out.Flush()
+}
+
+// pieces yields the table's lines, by the row that they start at. go-pretty is
+// slow and builds its output in memory, so each core gets a piece at a time.
+func (l *Layout) pieces(yield func(from int, lines []string) bool) {
+	const size = 250
+	drawn := make([]string, runtime.GOMAXPROCS(0))
+	for start := 0; start == 0 || start < l.rows; start += size * len(drawn) {
+		drawn = drawn[:max(1, min(len(drawn), (l.rows-start+size-1)/size))]
+		var cores sync.WaitGroup
+		for i := range drawn {
+			from := start + i*size
+			cores.Go(func() { drawn[i] = l.draw(from, min(from+size, l.rows), from == 0 && !l.style.NoHeader) })
+		}
+		cores.Wait()
+		for i, text := range drawn {
+			if !yield(start+i*size, strings.Split(text, "\n")) {
+				return
+			}
+		}
+	}
 }
 
 func (l *Layout) writeGap(row int, line func(string)) {

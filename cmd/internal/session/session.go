@@ -94,23 +94,22 @@ func (s *Session) Execute(ctx context.Context, script engine.Script) error {
 
 // Show writes a result to the current output, and says what data it lacks.
 func (s *Session) Show(ctx context.Context, r *engine.Result) error {
+	out, wanted := s.output(), true
+	// People get the reason in place of an empty table; a program still gets its header.
+	if out.forPeople() && r.Query.Needs.Source != "" {
+		n, err := r.Count(ctx)
+		if err != nil {
+			return err
+		}
+		wanted = n > 0
+	}
+	if wanted {
+		if err := s.write(ctx, r, out, s.MaxRows); err != nil {
+			return err
+		}
+	}
+	s.Last = r
 	remark, err := r.Explain(ctx)
-	if err != nil {
-		return err
-	}
-	out := s.output()
-	empty := false
-	if remark != "" {
-		n, _ := r.Count(ctx) // Explain has counted them
-		empty = n == 0
-	}
-	// A program that reads the output still gets its header.
-	if !empty || !out.forPeople() {
-		err = s.write(ctx, r, out, s.MaxRows)
-	}
-	if err == nil {
-		s.Last = r
-	}
 	if remark != "" {
 		s.Say("%s", remark)
 	}
