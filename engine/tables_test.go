@@ -85,11 +85,16 @@ func TestFormsOfATable(t *testing.T) {
 		"no separator row": func(s string) string { return regexp.MustCompile(`(?m)^[|-]+\n`).ReplaceAllString(s, "") },
 		"no-break spaces":  replace(" ", "\u00a0"),
 		"letter case":      replace("Coverage", "COVERAGE", "walltime sum", "Walltime Sum", "Nb Threads", "nb threads"),
-		"tabs":             func(s string) string { return cells(s).CSV('\t') },
-		"commas":           func(s string) string { return cells(s).CSV(',') },
-		"semicolons":       func(s string) string { return cells(s).CSV(';') },
-		"HTML":             func(s string) string { return cells(s).HTML() },
-		"xlsx":             func(s string) string { text, _ := cells(s).XLSX(); return text },
+		"typeset":          replace(" - ", " – ", "...", "…"),
+		"a row of totals": func(s string) string {
+			table := cells(s)
+			return append(table, append([]string{"Total", "", "", "0"}, slices.Repeat([]string{"520"}, len(table[len(table)-1])-4)...)).CSV(',')
+		},
+		"tabs":       func(s string) string { return cells(s).CSV('\t') },
+		"commas":     func(s string) string { return cells(s).CSV(',') },
+		"semicolons": func(s string) string { return cells(s).CSV(';') },
+		"HTML":       func(s string) string { return cells(s).HTML() },
+		"xlsx":       func(s string) string { text, _ := cells(s).XLSX(); return text },
 		"UTF-16": func(s string) string {
 			var b []byte
 			for _, unit := range utf16.Encode([]rune("\ufeff" + s)) {

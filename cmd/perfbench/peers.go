@@ -195,7 +195,9 @@ func (b *bench) canned(title string) error {
 			}
 			lines = append(lines, line{name, m[0], m[1]})
 		}
-		slices.SortFunc(lines, func(a, b line) int { return cmp.Compare(b.ours.seconds/b.theirs.seconds, a.ours.seconds/a.theirs.seconds) })
+		slices.SortFunc(lines, func(a, b line) int {
+			return cmp.Compare(b.ours.seconds/b.theirs.seconds, a.ours.seconds/a.theirs.seconds)
+		})
 		for i, l := range lines {
 			if i == 0 || l.ours.seconds > scope.limit*l.theirs.seconds {
 				row(fmt.Sprintf("%s: %s, `%s`", title, scope.title, l.name), l.ours, start.name, l.theirs, scope.limit)

@@ -12,11 +12,12 @@ import (
 
 var (
 	escapes = regexp.MustCompile("\x1b(\\[[0-9;?]*[ -/]*[@-~]|\\(B)")
-	spaces  = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u200b", "", "\ufeff", "")
+	spaces  = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u200b", "", "\ufeff", "",
+		"–", "-", "−", "-", "…", "...", "（", "(", "）", ")") // what word processors and input methods put in
 )
 
-// Text returns a file's bytes as UTF-8 text, with plain spaces, \n for every
-// line end and no colour codes. It takes over data: the text may share its memory.
+// Text returns a file's bytes as UTF-8 text, with plain spaces and dashes, \n for
+// every line end and no colour codes. It takes over data: the text may share its memory.
 func Text(data []byte) string {
 	if !utf8.Valid(data) {
 		// A byte-order mark decides; otherwise the library takes UTF-8 if the

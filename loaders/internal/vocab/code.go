@@ -28,7 +28,7 @@ func (r *Reader) readCode(g *grid.Grid, l *layout, rows []grid.Row) (Table, erro
 			return t, err
 		}
 		if rec.isTotal(row) {
-			t.Notices = append(t.Notices, Noticef(schema.At(g.File, row.Line), "a row of totals is passed over"))
+			t.Notices = append(t.Notices, Noticef(schema.At(g.File, row.Line), "a row that names no code, such as a total, is passed over"))
 			continue
 		}
 		data = append(data, row)
@@ -46,20 +46,28 @@ func (r *Reader) readCode(g *grid.Grid, l *layout, rows []grid.Row) (Table, erro
 }
 
 // isTotal reports whether a row is a sum that someone added: it names no code.
+// Such a row may have sums under the ids and levels too.
 func (r *record) isTotal(row grid.Row) bool {
-	texts := 0
+	texts, called, figures := 0, false, false
 	for f := fName; f <= fAddress; f++ {
 		i := r.at[0][f]
 		if i >= 0 {
 			texts++
 		}
 		switch cell := row.Cell(i); {
-		case cell == "":
+		case isMissing(cell):
+		case f != fName && isNumeric(cell):
+			figures = true
 		case len(cell) > len("grand total:"), !slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.TrimSuffix(strings.ToLower(cell), ":")):
 			return false
+		default:
+			called = true
 		}
 	}
-	return texts > 1 || row.Cell(r.at[0][fName]) != "sum"
+	if row.Cell(r.at[0][fName]) == "sum" && (texts == 1 || figures) { // a function may be called that
+		return false
+	}
+	return called || !figures
 }
 
 // eachRun calls read for each run that has a figure in the row.
