@@ -112,7 +112,7 @@ func (b *batch) add(ctx context.Context, p parsed) error {
 	s := p.source
 	if p.err != nil {
 		b.fail(s, p.err)
-		return nil
+		return nil //nolint:nilerr // the other reports still load
 	}
 	b.answer(s)
 	related := b.known.related(s.Place(), givenName(s))

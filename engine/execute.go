@@ -95,7 +95,7 @@ func (r *Result) command(ctx context.Context) (hasRows bool, err error) {
 	if err := r.db.guardCopy(r.source); err != nil {
 		return false, err
 	}
-	rows, err := r.db.Query(ctx, r.source, r.args...)
+	rows, err := r.db.Query(ctx, r.source, r.args...) //nolint:sqlclosecheck // it misses the defer when a closure uses rows
 	if err != nil {
 		return false, err
 	}

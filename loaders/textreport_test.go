@@ -55,7 +55,8 @@ func TestTextReport(t *testing.T) {
 		t.Errorf("got %+v", run)
 	}
 
-	source, done = read(t, textReport[:strings.Index(textReport, "   Function  ")])
+	start, _, _ := strings.Cut(textReport, "   Function  ")
+	source, done = read(t, start)
 	defer done()
 	if _, err := source.Load(loaders.Options{}); err == nil || !strings.Contains(err.Error(), "cut short") {
 		t.Errorf("got %v for a report that is cut short", err)

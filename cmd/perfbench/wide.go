@@ -23,12 +23,12 @@ func (b *bench) shapes() []shape {
 	run := func(query string) func(string) []string {
 		return func(dir string) []string { return []string{"run", query, dir, "-p", "top=40"} }
 	}
-	pile := func(n int) (madeup.Files, error) {
+	pile := func(n int) madeup.Files {
 		files := madeup.Files{}
 		for i := range n {
 			maps.Copy(files, madeup.Random(uint64(i), 2, 30, 4).Directory().Under(fmt.Sprint("e", i)))
 		}
-		return files, nil
+		return files
 	}
 	table := func(n int) (madeup.Files, error) { return lone(madeup.Random(1, 1, n*3/7, 2).TreeTable().Markdown()) }
 	return []shape{
@@ -40,11 +40,11 @@ func (b *bench) shapes() []shape {
 		{"The same, as xlsx", 100_000, table, func(dir string) []string { return []string{"run", "hot-loops", dir, "-f", "xlsx"} }, ""},
 		{"200 runs side by side, `hot-loops`", 200, func(n int) (madeup.Files, error) { return lone(madeup.Random(1, n, 500, 2).LoopsTable().CSV(',')) }, run("hot-loops"), ""},
 		{"A tar.gz of 1,000 experiments, `overview`", 1000, func(n int) (madeup.Files, error) {
-			files, _ := pile(n)
-			archive, err := files.Archive(b.ctx, "tar.gz")
+			archive, err := pile(n).Archive(b.ctx, "tar.gz")
 			return madeup.Files{"x": archive}, err
 		}, run("overview"), ""},
-		{"`report` on 1,000 experiments", 1000, pile, func(dir string) []string { return []string{"report", dir, "-o", b.path("out", "page.html")} }, ""},
+		{"`report` on 1,000 experiments", 1000, func(n int) (madeup.Files, error) { return pile(n), nil },
+			func(dir string) []string { return []string{"report", dir, "-o", b.path("out", "page.html")} }, ""},
 		{"`diff` of two runs with 20,000 functions", 20_000, func(n int) (madeup.Files, error) {
 			files := madeup.Random(1, 1, n, 2).Directory().Under("old")
 			maps.Copy(files, madeup.Random(4, 1, n, 2).Directory().Under("new"))

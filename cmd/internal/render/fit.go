@@ -54,7 +54,11 @@ func (l *Layout) fit() {
 	if last := len(l.columns) - 1; l.total() > l.style.Width && last > 0 && isProse(l.columns[last]) {
 		l.columns, l.remarks = l.columns[:last], l.columns[last]
 	}
-	for _, name := range l.style.Optional {
+	// A column with no value at all goes first.
+	empty := slices.DeleteFunc(slices.Clone(l.style.Optional), func(name string) bool {
+		return !slices.ContainsFunc(l.columns, func(c *column) bool { return c.Name == name && !slices.Contains(c.null, false) })
+	})
+	for _, name := range slices.Concat(empty, l.style.Optional) {
 		if i := slices.IndexFunc(l.columns, func(c *column) bool { return c.Name == name }); i >= 0 && !l.limit(comfortable) {
 			l.columns, l.Omitted = slices.Delete(l.columns, i, i+1), append(l.Omitted, name)
 		}

@@ -43,7 +43,8 @@ func (a *arena) text(s string) (t text) {
 	if copy(t[4:], s); len(s) <= inlined {
 		return t
 	}
-	for ; a.at < len(a.blocks) && cap(a.blocks[a.at])-len(a.blocks[a.at]) < len(s); a.at++ {
+	for a.at < len(a.blocks) && cap(a.blocks[a.at])-len(a.blocks[a.at]) < len(s) {
+		a.at++
 	}
 	if a.at == len(a.blocks) {
 		a.blocks = append(a.blocks, make([]byte, 0, max(len(s), 64<<10)))

@@ -218,9 +218,10 @@ func (p *pageReader) attribute(key, quoted []byte) {
 	value := func() string { return string(bytes.Trim(quoted, `"'`)) }
 	switch string(key) {
 	case "id":
-		if p.current == tableElement {
+		switch p.current {
+		case tableElement:
 			t.grid.ID = value()
-		} else if p.current == rowElement {
+		case rowElement:
 			t.row.ID = value()
 		}
 	case "colspan", "rowspan":
