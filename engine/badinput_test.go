@@ -59,9 +59,21 @@ func TestCutShort(t *testing.T) {
 
 // MAQAO sorts its lists by coverage, so a cut at the end of a line loses the coldest code.
 func TestCutAtALineEnd(t *testing.T) {
-	files, name := madeup.Solver().Directory(), "shared/lprof_run_0/lprof_functions.csv"
-	files[name] = strings.Join(strings.SplitAfter(files[name], "\n")[:3], "")
-	wantRefusal(t, fixture.Write(t, files), name, "cut short", "exp")
+	for name, lines := range map[string]int{
+		"lprof_functions.csv": 3, "lprof_loops.csv": 1, "lprof_categorization.csv": 4, "lprof_functions_node_1000_5001.csv": 2, "lprof_loops_node_1000_5001.csv": 1,
+	} {
+		files, name := madeup.Solver().Directory(), "shared/lprof_run_1/"+name
+		files[name] = strings.Join(strings.SplitAfter(files[name], "\n")[:lines], "")
+		wantRefusal(t, fixture.Write(t, files), name, "cut short")
+	}
+}
+
+func TestFilesOfAnEarlierExecution(t *testing.T) {
+	files := madeup.Solver().Directory()
+	files["shared/lprof_run_1/lprof_functions_node_7_7.csv"] = files["shared/lprof_run_0/lprof_functions_node_1000_5000.csv"]
+	db := loaded(t, fixture.Write(t, files))
+	db.want("SELECT count(DISTINCT thread), sum(time_s) FROM thread_functions WHERE run = 't4'", "4|136")
+	db.want("SELECT run, parse_filename(origin_file) FROM notices", "t4|lprof_functions_node_7_7.csv")
 }
 
 func TestArchivePathsStayInside(t *testing.T) {

@@ -21,6 +21,8 @@ func TestRealReports(t *testing.T) {
 	db.want("SELECT count(*) FROM reports", "28")
 	db.want("FROM audit() WHERE severity = 'error'")
 	db.want("SELECT report, run FROM loops GROUP BY ALL HAVING sum(coverage_pct) > 101")
+	db.want(`SELECT report, run FROM thread_functions JOIN runs USING (app, report, run)
+		GROUP BY report, run, process, thread, wall_s HAVING sum(time_s) > 1.1 * wall_s + 0.05`)
 
 	// Each line was worked out from the report's own files, by other means than perfql.
 	lines, err := csv.NewReader(strings.NewReader(fixture.Read(t, fixture.Real(t, "../expected.csv")))).ReadAll()

@@ -19,9 +19,10 @@ import (
 )
 
 const (
-	functionsFile = "lprof_functions.csv"
-	loopsFile     = "lprof_loops.csv"
-	optionsFile   = "static_data/sources/compilation_options.csv"
+	functionsFile  = "lprof_functions.csv"
+	loopsFile      = "lprof_loops.csv"
+	categoriesFile = "lprof_categorization.csv"
+	optionsFile    = "static_data/sources/compilation_options.csv"
 )
 
 // runFolder matches the folders in shared/ that hold a run's profile or its facts.

@@ -3,29 +3,10 @@ package loaders
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/vocab"
 	"github.com/perfql/perfql/schema"
 )
-
-// threadOf reads a name of the form lprof_functions_<host>_<pid>_<tid>.csv, or lprof_loops_….
-func threadOf(name string) (thread schema.Thread, ok bool) {
-	rest, isCSV := strings.CutSuffix(name, ".csv")
-	if rest, ok = strings.CutPrefix(rest, "lprof_functions_"); !ok {
-		rest, ok = strings.CutPrefix(rest, "lprof_loops_")
-	}
-	for _, id := range []*schema.Int{&thread.Thread, &thread.Process} {
-		at := strings.LastIndexByte(rest, '_')
-		if !ok || !isCSV || at < 1 {
-			return thread, false
-		}
-		n, err := strconv.ParseInt(rest[at+1:], 10, 64)
-		*id, rest, ok = schema.Of(n), rest[:at], err == nil
-	}
-	thread.Host = rest
-	return thread, ok
-}
 
 func (r *reading) loneProfile() error {
 	f, err := r.listings.list(r.root)
@@ -56,7 +37,7 @@ func (r *reading) profile(run *schema.Run, f folder, threshold float64) error {
 	if err != nil {
 		return err
 	}
-	if file, ok := f.first("lprof_categorization.csv"); ok {
+	if file, ok := f.first(categoriesFile); ok {
 		if t, err = r.table(file, vocab.Facts); err != nil {
 			return err
 		}
@@ -66,7 +47,7 @@ func (r *reading) profile(run *schema.Run, f folder, threshold float64) error {
 			ranks.set(&run.ThreadCategories[i].Thread)
 		}
 	}
-	if err := r.threads(run, f, ranks); err != nil {
+	if err := r.threads(run, f, ranks, threshold); err != nil {
 		return err
 	}
 	return checkWhole(run, f, threshold)
@@ -115,34 +96,4 @@ func (r *reading) ranks(f folder) (rankTable, error) {
 		}
 	}
 	return ranks, nil
-}
-
-func (r *reading) threads(run *schema.Run, f folder, ranks rankTable) error {
-	// A row for each thread that ran a function or loop is known to come.
-	expect := func(rows int, c *schema.Cost) int { return rows + int(min(c.ActiveThreads.V, int64(len(f.entries)))) }
-	functions, loops := 0, 0
-	for i := range run.Functions {
-		functions = expect(functions, &run.Functions[i].Cost)
-	}
-	for i := range run.Loops {
-		loops = expect(loops, &run.Loops[i].Cost)
-	}
-	const most = 1 << 20
-	run.ThreadFunctions, run.ThreadLoops = make([]schema.ThreadFunction, 0, min(functions, most)), make([]schema.ThreadLoop, 0, min(loops, most))
-	for _, e := range f.entries {
-		thread, ok := threadOf(e.Name)
-		if !ok {
-			continue
-		}
-		ranks.set(&thread)
-		file := f.Join(e.Name)
-		text, err := r.text(file)
-		if err != nil {
-			return err
-		}
-		if err := r.vocab.ReadThread(run, thread, file.String(), text); err != nil {
-			return err
-		}
-	}
-	return nil
 }

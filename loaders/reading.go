@@ -73,6 +73,9 @@ func (r *reading) data(file files.Path) (literal.Value, error) {
 	if err != nil {
 		return literal.Value{}, err
 	}
+	if text == "" {
+		return literal.Value{}, grid.Errorf(file.String(), 0, "the file is empty")
+	}
 	if strings.HasSuffix(file.Name, ".json") {
 		return literal.JSON(file.String(), text, "src_regions") // most of a hierarchy file; src has their gist
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/files"
+	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/vocab"
 	"github.com/perfql/perfql/schema"
 )
@@ -89,6 +90,10 @@ func (r *reading) compilerOptions() (ok bool, err error) {
 		return false, nil
 	} else if err != nil {
 		return false, err
+	}
+	// The file has no last line end, but each row closes with a separator.
+	if last := g.Rows[len(g.Rows)-1]; last.Open && len(last.Cells) < len(g.Rows[0].Cells)-1 {
+		return false, grid.Errorf(g.File, last.Line, "the file is cut short in the middle of this row")
 	}
 	column := func(name string) int { return slices.Index(g.Rows[0].Cells, name) }
 	module, source, flags := column("module"), column("src_file"), column("opts")

@@ -1,6 +1,8 @@
 package loaders
 
 import (
+	"slices"
+
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/schema"
@@ -60,4 +62,41 @@ func checkTail(run *schema.Run, file files.Path, missing map[code]float64, floor
 		return grid.Errorf(file.String(), 0, "the file is cut short: it lacks code in %s that has %.1f%% in the threads' files", worst.ShortName, share)
 	}
 	return nil
+}
+
+// common is the code that each thread's files must have.
+type common struct{ functions, loops []code }
+
+// codeOfAllThreads returns the code in which even the least busy thread spent a clear share of the run.
+func codeOfAllThreads(run *schema.Run, threshold float64) (c common) {
+	inAll := func(cost *schema.Cost) bool {
+		return run.ObservedThreads.Valid && cost.ActiveThreads == run.ObservedThreads && run.Profiled.V > 0 &&
+			cost.MinThread.V > max(0.05, run.Profiled.V*max(0.5, 2*threshold)/100)
+	}
+	for i := range run.Functions {
+		if f := &run.Functions[i]; inAll(&f.Cost) {
+			c.functions = append(c.functions, code{Names: f.Names})
+		}
+	}
+	for i := range run.Loops {
+		if l := &run.Loops[i]; inAll(&l.Cost) {
+			c.loops = append(c.loops, code{l.Names, l.LoopID})
+		}
+	}
+	return c
+}
+
+// lacking names a function with common code that a thread's file of functions, or of loops, does not have.
+func (c common) lacking(ofLoops bool, functions []schema.ThreadFunction, loops []schema.ThreadLoop) string {
+	for _, want := range c.functions {
+		if !ofLoops && !slices.ContainsFunc(functions, func(f schema.ThreadFunction) bool { return f.ShortName == want.ShortName }) {
+			return want.ShortName
+		}
+	}
+	for _, want := range c.loops {
+		if ofLoops && !slices.ContainsFunc(loops, func(l schema.ThreadLoop) bool { return l.LoopID == want.loop }) {
+			return want.ShortName
+		}
+	}
+	return ""
 }

@@ -56,6 +56,8 @@ func TestCompletion(t *testing.T) {
 	term.send("\x03", prompt)
 	term.send("FROM runs WHERE report = '", "'$")
 	term.send("\t", "comd", "picongpu")
+	term.send("\x03", prompt)
+	term.send("SELECT 6 * 7;\r", "42\n", prompt)
 }
 
 func TestColours(t *testing.T) {

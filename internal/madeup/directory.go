@@ -46,7 +46,7 @@ func (d directory) line(file, header, format string, args ...any) {
 }
 
 const (
-	costs           = "inc_time_p;inc_time_s;inc_time_s_avg;inc_time_s_max;exc_time_p;exc_time_s;exc_time_s_avg;exc_time_s_max;nb_threads;"
+	costs           = "inc_time_p;inc_time_s;inc_time_s_min;inc_time_s_avg;inc_time_s_max;exc_time_p;exc_time_s;exc_time_s_min;exc_time_s_avg;exc_time_s_max;nb_threads;"
 	functionsHeader = "function_id;module;function_name;source_info;" + costs + "cats;\n"
 	loopsHeader     = "loop_id;module;function_name;function_id;source_info;level;" + costs + "\n"
 )
@@ -97,12 +97,12 @@ func (e Experiment) writeProfile(d directory, folder string, run Run) {
 	// write adds a function or a loop to the run's file and to those of its threads.
 	write := func(stem, header, start, end string, inclusive, exclusive times) {
 		cost := func(t times) string {
-			return fmt.Sprintf("%v;%v;%v;%v;", p.coverage(t), p.time(t), t.sum()/float64(max(t.active(), 1)), t.greatest())
+			return fmt.Sprintf("%v;%v;%v;%v;%v;", p.coverage(t), p.time(t), t.least(), t.sum()/float64(max(t.active(), 1)), t.greatest())
 		}
 		d.line(stem+".csv", header, "%s%s%s%d;%s\n", start, cost(inclusive), cost(exclusive), inclusive.active(), end)
 		for thread, time := range inclusive {
 			if pid, tid := ids(thread); time > 0 {
-				d.line(fmt.Sprintf("%s_node_%d_%d.csv", stem, pid, tid), header, "%s%v;%v;;;%v;%v;;;;%s\n",
+				d.line(fmt.Sprintf("%s_node_%d_%d.csv", stem, pid, tid), header, "%s%v;%v;;;;%v;%v;;;;;%s\n",
 					start, 100*time/p.active[thread], time, 100*exclusive.at(thread)/p.active[thread], exclusive.at(thread), end)
 			}
 		}

@@ -76,9 +76,13 @@ func (t times) sum() (sum float64) {
 
 func (t times) greatest() float64 { return slices.Max(append(times{0}, t...)) }
 
-func (t times) active() int {
-	return len(slices.DeleteFunc(slices.Clone(t), func(v float64) bool { return v == 0 }))
+// sampled returns the times of the threads that ran the code.
+func (t times) sampled() times {
+	return slices.DeleteFunc(slices.Clone(t), func(v float64) bool { return v == 0 })
 }
+
+func (t times) active() int    { return len(t.sampled()) }
+func (t times) least() float64 { return slices.Min(append(t.sampled(), t.greatest())) }
 
 func withLoops(own times, loops []Loop) times {
 	for _, l := range loops {

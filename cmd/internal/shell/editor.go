@@ -68,6 +68,12 @@ func newEditor(terminal *os.File, screen io.Writer, complete completer, paint pa
 			if r == deleteStandIn {
 				return readline.CharDelete, length.Load() > 0
 			}
+			// It would spend Ctrl-C on closing the list or the search, and keep the line.
+			if r == readline.CharInterrupt && e.line.Operation.IsInCompleteMode() {
+				e.line.Operation.ExitCompleteMode(true)
+			} else if r == readline.CharInterrupt && e.line.Operation.IsSearchMode() {
+				e.line.Operation.ExitSearchMode(true)
+			}
 			return r, true
 		},
 	}
