@@ -86,6 +86,9 @@ func (o WriteOptions) expression(value string, c Column) string {
 		value += "::DECIMAL(38, 0)"
 	case (o.Format == JSON || o.Format == JSONL) && c.IsFloat(): // JSON has no NaN or infinity
 		value = fmt.Sprintf("CASE WHEN isfinite(%[1]s) THEN to_json(%[1]s) ELSE to_json(%[1]s::VARCHAR) END", value)
+	case (o.Format == JSON || o.Format == JSONL) && (strings.Contains(c.Type, "DOUBLE") || strings.Contains(c.Type, "FLOAT")):
+		// Within lists and structs. Strings are matched too, so that the words are only found outside them.
+		value = fmt.Sprintf(`regexp_replace(to_json(%s)::VARCHAR, '"((?:[^"\\]|\\.)*)"|(-?Infinity|NaN)', '"\1\2"', 'g')::JSON`, value)
 	}
 	if text && !o.Raw && strings.ContainsAny(c.Name[:min(1, len(c.Name))], "=+@-\t\r") {
 		c.Name = "'" + c.Name

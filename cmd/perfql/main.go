@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,10 +26,13 @@ const (
 	statusInterrupted = 130
 )
 
-// version is set by the release script.
-var version = "devel"
+// version is set by the release script, or else is what go build records of the checkout.
+var version string
 
 func main() {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = cmp.Or(info.Main.Version, "(devel)")
+	}
 	// Parsing makes garbage fast and keeps little, so collecting less often costs little memory.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)

@@ -94,22 +94,27 @@ func (s *Session) Execute(ctx context.Context, script engine.Script) error {
 
 // Show writes a result to the current output, and says what data it lacks.
 func (s *Session) Show(ctx context.Context, r *engine.Result) error {
-	out, wanted := s.output(), true
-	// People get the reason in place of an empty table; a program still gets its header.
-	if out.forPeople() && r.Query.Needs.Source != "" {
+	out, empty := s.output(), false
+	isChart := out.format == "svg" || out.format == "png"
+	if (out.forPeople() || isChart) && r.Query.Needs.Source != "" {
 		n, err := r.Count(ctx)
 		if err != nil {
 			return err
 		}
-		wanted = n > 0
+		empty = n == 0
 	}
-	if wanted {
+	// People get the reason in place of an empty table; a program still gets its header.
+	if !empty {
 		if err := s.write(ctx, r, out, s.MaxRows); err != nil {
 			return err
 		}
 	}
 	s.Last = r
 	remark, err := r.Explain(ctx)
+	if empty && isChart && err == nil {
+		out.failed = true
+		return errors.New("there is nothing to draw: " + remark)
+	}
 	if remark != "" {
 		s.Say("%s", remark)
 	}
