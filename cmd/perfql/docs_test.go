@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,7 +98,7 @@ func TestDocsExamples(t *testing.T) {
 		}
 		run := func(line string) string {
 			cmd := exec.CommandContext(t.Context(), "bash", "-c", strings.Replace(line, "go run ./cmd/perfql", "perfql", 1))
-			cmd.Dir, cmd.Env = home, append(command(t).Env, "HOME="+home)
+			cmd.Dir, cmd.Env = home, slices.Concat(command(t).Env, []string{"HOME=" + home})
 			term := startTerminal(t, cmd)
 			if line == "perfql ~/runs" {
 				term.expect(prompt)
