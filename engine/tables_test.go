@@ -83,6 +83,7 @@ func TestFormsOfATable(t *testing.T) {
 			return "# Results\n\nSee below, for 2 | 4 threads.\n\n" + s + "\n\nThat is all.\n"
 		},
 		"no separator row": func(s string) string { return regexp.MustCompile(`(?m)^[|-]+\n`).ReplaceAllString(s, "") },
+		"no outer pipes":   func(s string) string { return regexp.MustCompile(`(?m)^\| ?| ?\|$`).ReplaceAllString(s, "") },
 		"no-break spaces":  replace(" ", "\u00a0"),
 		"letter case":      replace("Coverage", "COVERAGE", "walltime sum", "Walltime Sum", "Nb Threads", "nb threads"),
 		"typeset":          replace(" - ", " – ", "...", "…"),

@@ -7,5 +7,5 @@ const FormatTable = "perfql_format"
 //
 // A change to Tables needs a new version. A database is opened read-only by most
 // commands, so the upgrade must work as a view of the old tables as well as in
-// place; docs/database.md has the steps. No older format exists.
+// place; docs/developing.md has the steps. No older format exists.
 const Format = 1
