@@ -57,6 +57,17 @@ func TestCutShort(t *testing.T) {
 	}
 }
 
+// MAQAO ends these files without a line end.
+func TestCutInTheLastCell(t *testing.T) {
+	for _, name := range []string{"static_data/sources/compilation_options.csv", "shared/lprof_run_0/lprof_functions_cats_headers.csv"} {
+		files := madeup.Solver().Directory()
+		files[name] = strings.TrimSpace(files[name])
+		loaded(t, fixture.Write(t, files)).want("SELECT count(*) FROM runs", "2")
+		files[name] = files[name][:len(files[name])-7]
+		wantRefusal(t, fixture.Write(t, files), name, "cut short")
+	}
+}
+
 // MAQAO sorts its lists by coverage, so a cut at the end of a line loses the coldest code.
 func TestCutAtALineEnd(t *testing.T) {
 	for name, lines := range map[string]int{

@@ -3,7 +3,9 @@ package loaders
 import (
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/vocab"
 	"github.com/perfql/perfql/schema"
 )
@@ -64,6 +66,9 @@ func (r *reading) categoryNames(f folder) error {
 		return err
 	}
 	for _, header := range g.Rows[0].Filled() {
+		if last := g.Rows[0].Cells[len(g.Rows[0].Cells)-1]; g.Rows[0].Open && last == header && !strings.HasSuffix(last, ")") {
+			return grid.Errorf(g.File, 1, "the file is cut short")
+		}
 		r.vocab.CategoryNames = append(r.vocab.CategoryNames, vocab.CategoryName(header))
 	}
 	return nil

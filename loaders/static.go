@@ -91,8 +91,8 @@ func (r *reading) compilerOptions() (ok bool, err error) {
 	} else if err != nil {
 		return false, err
 	}
-	// The file has no last line end, but each row closes with a separator.
-	if last := g.Rows[len(g.Rows)-1]; last.Open && len(last.Cells) < len(g.Rows[0].Cells)-1 {
+	// The file has no last line end, but each row closes with a separator, as the header does.
+	if last := g.Rows[len(g.Rows)-1]; last.Open && len(last.Cells) < len(g.Rows[0].Cells) {
 		return false, grid.Errorf(g.File, last.Line, "the file is cut short in the middle of this row")
 	}
 	column := func(name string) int { return slices.Index(g.Rows[0].Cells, name) }

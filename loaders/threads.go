@@ -38,13 +38,14 @@ func threadOf(name string) (thread schema.Thread, ok bool) {
 // again in the same directory keeps those of the earlier processes too; only
 // the categorisation, which is written anew, tells them apart.
 func threadFiles(run *schema.Run, f folder) ([]threadFile, error) {
-	listed := map[[2]schema.Int]bool{}
+	listed, processes := map[schema.Thread]bool{}, map[schema.Thread]bool{}
 	for _, c := range run.ThreadCategories {
-		listed[[2]schema.Int{c.Process, c.Thread.Thread}] = true
+		listed[schema.Thread{Process: c.Process, Thread: c.Thread.Thread}] = true
+		processes[schema.Thread{Host: c.Host, Process: c.Process}] = true
 	}
 	var own, others []threadFile
 	for _, e := range f.entries {
-		if thread, ok := threadOf(e.Name); listed[[2]schema.Int{thread.Process, thread.Thread}] && ok {
+		if thread, ok := threadOf(e.Name); listed[schema.Thread{Process: thread.Process, Thread: thread.Thread}] && ok {
 			own = append(own, threadFile{e.Name, thread})
 		} else if ok {
 			others = append(others, threadFile{e.Name, thread})
@@ -53,7 +54,8 @@ func threadFiles(run *schema.Run, f folder) ([]threadFile, error) {
 	if len(own) == 0 || len(others) == 0 {
 		return append(own, others...), nil
 	}
-	if slices.ContainsFunc(run.Functions, func(g schema.Function) bool { return g.ActiveThreads.V > int64(len(listed)) }) {
+	if run.ObservedProcesses.Or(run.Processes).V > int64(len(processes)) ||
+		slices.ContainsFunc(run.Functions, func(g schema.Function) bool { return g.ActiveThreads.V > int64(len(listed)) }) {
 		return nil, grid.Errorf(f.Join(categoriesFile).String(), 0, "the file is cut short: it lacks thread %d", others[0].thread.Thread.V)
 	}
 	for _, t := range others {
