@@ -157,10 +157,10 @@ func (db *DB) Remove(ctx context.Context, names ...string) ([]string, error) {
 }
 
 func (db *DB) delete(ctx context.Context, catalog string, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
 	for _, t := range schema.Tables {
-		if len(names) == 0 {
-			break
-		}
 		if err := db.exec(ctx, fmt.Sprintf("DELETE FROM %s.main.%s WHERE report IN (SELECT unnest(?::VARCHAR[]))", catalog, t.Name), names); err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/perfql/perfql/internal/madeup"
 )
 
-// diff compares two reports, and leaves the rows in the table _.
+// diff compares two reports, and leaves the rows in the table changes.
 func (db database) diff(old, next string) *engine.Comparison {
 	db.t.Helper()
 	c, err := db.Diff(db.t.Context(), engine.LoadOptions{}, old, next)

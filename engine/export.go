@@ -60,9 +60,7 @@ func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) e
 		if err := r.Write(ctx, f, WriteOptions{Format: m.Format, Raw: raw, reversible: true}); err != nil {
 			return err
 		}
-		if m.Rows[t.Name], err = db.count(ctx, t.Name); err != nil {
-			return err
-		}
+		m.Rows[t.Name] = r.count
 	}
 	f, err := create(manifestFile)
 	if err == nil {
@@ -74,9 +72,4 @@ func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) e
 		}
 	}
 	return err
-}
-
-func (db *DB) count(ctx context.Context, source string) (n int, err error) {
-	err = db.conn.QueryRowContext(ctx, "SELECT count(*) FROM "+source).Scan(&n)
-	return n, err
 }

@@ -101,11 +101,11 @@ func (l *load) nameExported(s *loaders.Source, exported []*entry) (added Summary
 }
 
 func (l *load) copyExported(ctx context.Context, sources map[*schema.Table]string, from, to []string, added *Summary) error {
+	if len(from) == 0 {
+		return nil
+	}
 	counts := map[string]*int{"runs": &added.Runs, "functions": &added.Functions, "loops": &added.Loops, "regions": &added.Regions, "notices": &added.Notices}
 	for _, t := range schema.Tables {
-		if len(from) == 0 {
-			break
-		}
 		result, err := l.db.conn.ExecContext(ctx, fmt.Sprintf(`INSERT INTO %s.main.%s BY NAME
 			SELECT exported.* REPLACE (new_name AS report) FROM %s exported
 			JOIN (SELECT unnest(?::VARCHAR[]) AS old_name, unnest(?::VARCHAR[]) AS new_name) ON report = old_name`,
@@ -181,4 +181,9 @@ func (m manifest) source(t *schema.Table, path string) string {
 		}
 		return value + "::" + string(c.Type) + " AS " + columnName(c)
 	}) + " FROM " + from + ")"
+}
+
+func (db *DB) count(ctx context.Context, source string) (n int, err error) {
+	err = db.conn.QueryRowContext(ctx, "SELECT count(*) FROM "+source).Scan(&n)
+	return n, err
 }

@@ -44,9 +44,6 @@ func (c Column) IsNumber() bool {
 		strings.HasPrefix(c.Type, "DECIMAL") && strings.HasSuffix(c.Type, ")")
 }
 
-// SQL returns the statement as it was written.
-func (r *Result) SQL() string { return r.statement.Text }
-
 // with runs a statement made of before, the result's source, and after.
 func (r *Result) with(ctx context.Context, before, after string, use func(*sql.Rows) error) error {
 	rows, err := r.db.Query(ctx, before+"(\n"+r.source+"\n)"+after, r.args...)

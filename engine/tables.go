@@ -123,7 +123,7 @@ func (db *DB) define(ctx context.Context, macro string) error {
 
 func (db *DB) defineAll(ctx context.Context) error {
 	for _, name := range queries.CannedNames() {
-		if err := db.define(ctx, strings.ReplaceAll(name, "-", "_")); err != nil {
+		if err := db.define(ctx, queries.MacroName(name)); err != nil {
 			return err
 		}
 	}

@@ -65,10 +65,11 @@ func (r *reading) categoryNames(f folder) error {
 	if err != nil {
 		return err
 	}
-	for _, header := range g.Rows[0].Filled() {
-		if last := g.Rows[0].Cells[len(g.Rows[0].Cells)-1]; g.Rows[0].Open && last == header && !strings.HasSuffix(last, ")") {
-			return grid.Errorf(g.File, 1, "the file is cut short")
-		}
+	row := g.Rows[0]
+	if last := row.Cell(len(row.Cells) - 1); row.Open && last != "" && !strings.HasSuffix(last, ")") {
+		return grid.Errorf(g.File, 1, "the file is cut short")
+	}
+	for _, header := range row.Filled() {
 		r.vocab.CategoryNames = append(r.vocab.CategoryNames, vocab.CategoryName(header))
 	}
 	return nil

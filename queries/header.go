@@ -136,8 +136,8 @@ func ParseChart(kind string, settings []string) (Chart, error) {
 	return c, nil
 }
 
-// Macro returns the statement that defines a canned query as a table macro,
-// whose name has _ for -. A shared definition is such a statement already.
+// Macro returns the statement that defines a canned query as a table macro.
+// A shared definition is such a statement already.
 func (q *Query) Macro() string {
 	statements, _ := sqltext.Split(q.Text)
 	if strings.HasPrefix(q.Name, "_") {
@@ -148,7 +148,7 @@ func (q *Query) Macro() string {
 		params = append(params, p.Name+" := "+p.Default)
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "CREATE OR REPLACE TEMP MACRO %s(%s) AS TABLE ", strings.ReplaceAll(q.Name, "-", "_"), strings.Join(params, ", "))
+	fmt.Fprintf(&b, "CREATE OR REPLACE TEMP MACRO %s(%s) AS TABLE ", MacroName(q.Name), strings.Join(params, ", "))
 	for t := range sqltext.Tokens(statements[0].Text) {
 		if t.Kind == sqltext.Param {
 			t.Text = t.Text[1:]
@@ -157,6 +157,9 @@ func (q *Query) Macro() string {
 	}
 	return b.String()
 }
+
+// MacroName returns the name of a canned query's macro. ForMacro is its inverse.
+func MacroName(query string) string { return strings.ReplaceAll(query, "-", "_") }
 
 // ForMacro returns the canned query or shared definition that defines a macro, or nil.
 func ForMacro(macro string) *Query {

@@ -26,7 +26,7 @@
 -- optional: app, run, gain_pct
 -- chart bar: x=kind,target y=gain_pct by=report
 WITH chosen AS NOT MATERIALIZED (
-    SELECT app, report, run, wall_s, workers, threads, thread_sum_s, greatest(processes, 1) AS ranks,
+    SELECT app, report, run, wall_s, workers, threads, greatest(processes, 1) AS ranks,
            first_value({'run': run, 'workers': workers}) OVER (PARTITION BY app, report ORDER BY workers, wall_s) AS base
     FROM (SELECT *, abs(wall_s - median(wall_s) OVER (PARTITION BY app, report, config)) AS off_median FROM runs WHERE wall_s > 0)
     QUALIFY CASE lower($which)
@@ -40,7 +40,7 @@ WITH chosen AS NOT MATERIALIZED (
     FROM _functions() JOIN chosen c USING (app, report, run)
     WHERE wall_pct >= $min_pct OR coverage_pct >= $min_pct / 5
 ), hot_loop AS MATERIALIZED (
-    SELECT app, report, run, c.wall_s, c.workers, base, module, loop_id, clock_s, work_s, speedup_fully_vectorized, speedup_no_scalar_int, vectorization_pct,
+    SELECT app, report, run, c.wall_s, c.workers, base, module, loop_id, clock_s, work_s, speedup_fully_vectorized, speedup_no_scalar_int,
            concat('loop ', loop_id, ' in ' || short_name, ' (' || location || ')') AS target
     FROM _loops() JOIN chosen c USING (app, report, run)
     WHERE wall_pct >= $min_pct

@@ -60,6 +60,7 @@ func run(shared, work, only string, rounds int, wide bool) (err error) {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Print("| Work | perfql | Beside | Its time | Ratio | Target |\n|---|---|---|---|---|---|\n")
 	if wide {
 		return b.wide()
 	}

@@ -16,7 +16,6 @@ func (b *bench) peers() error {
 	if _, err := b.output(b.script("setup"), b.path("peers")); err != nil {
 		return err
 	}
-	fmt.Print("| Work | perfql | Beside | Its time | Ratio | Target |\n|---|---|---|---|---|---|\n")
 	for _, line := range []struct {
 		title string
 		time  func(title string) error

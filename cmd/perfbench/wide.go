@@ -55,7 +55,6 @@ func (b *bench) shapes() []shape {
 
 // wide times each shape beside a quarter of itself. Quadratic growth would give 16x.
 func (b *bench) wide() error {
-	fmt.Print("| Work | perfql | Beside | Its time | Ratio | Target |\n|---|---|---|---|---|---|\n")
 	for i, s := range b.shapes() {
 		if !b.only.MatchString(s.title) {
 			continue

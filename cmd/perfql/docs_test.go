@@ -71,7 +71,7 @@ func TestDocsQueries(t *testing.T) {
 	for _, name := range queries.CannedNames() {
 		q := queries.Canned(name)
 		doc := regexp.MustCompile(`(?m)^([a-z-]+(?:, [a-z-]+)?): `).ReplaceAllString(prose(q.Doc), "- `$1`: ")
-		columns := perfql(t, "query", "SELECT column_name FROM (DESCRIBE FROM "+strings.ReplaceAll(name, "-", "_")+"())", "-f", "csv", "--no-header")
+		columns := perfql(t, "query", "SELECT column_name FROM (DESCRIBE FROM "+queries.MacroName(name)+"())", "-f", "csv", "--no-header")
 		fmt.Fprintf(&b, "\n## %s\n\n%s\n\nIt needs %s.\n\nColumns: `%s`\n\n", name, strings.TrimSpace(q.Question+"\n\n"+doc), q.Needs.What, strings.Join(strings.Fields(columns), ", "))
 		for _, c := range q.Columns {
 			fmt.Fprintf(&b, "- `%s`: %s\n", c.Name, prose(c.Doc))

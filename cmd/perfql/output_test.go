@@ -55,7 +55,7 @@ func TestTableOnATerminal(t *testing.T) {
 	}
 }
 
-// Each format is read by a library that did not write it.
+// Each format is read back: xlsx by the library that wrote it, the others by one that did not.
 func TestFormatsReadBack(t *testing.T) {
 	const name, third = "f<a, \"b\">(é|\t\n)", 1.0 / 3
 	write := func(format string) string {

@@ -143,5 +143,5 @@ func (b *builder) curves(series result) template.HTML {
 	svg, err := c.Image("svg", 720)
 	b.err = err
 	// The library escapes the picture's text. Within HTML, it needs no namespaces.
-	return template.HTML(regexp.MustCompile(` xmlns(:xlink)?="[^"]*"`).ReplaceAll(svg, nil)) //nolint:gosec // as above
+	return template.HTML(regexp.MustCompile(` xmlns(:xlink)?="[^"]*"`).ReplaceAll(svg, nil))
 }

@@ -68,7 +68,8 @@ func (l *Layout) fit() {
 		most--
 	}
 	// A bar is worth a few letters of a name that is cut in any case.
-	for narrower := most; narrower >= comfortable+barWidth && l.shareColumn() >= 0; narrower-- {
+	hasShare := l.shareColumn() >= 0
+	for narrower := most; narrower >= comfortable+barWidth && hasShare; narrower-- {
 		if l.limit(narrower); l.total()+gap+barWidth <= l.style.Width && (narrower == most || most < l.widest()) {
 			most = narrower
 			break

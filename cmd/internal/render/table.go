@@ -200,9 +200,9 @@ func (l *Layout) draw(from, to int, header bool) string {
 }
 
 func (l *Layout) writeVertical(line func(string)) {
-	names := 0
-	for _, c := range l.columns {
-		names = min(max(names, width(c.Name)), l.style.Width/2)
+	names, prose := 0, make([]bool, len(l.columns))
+	for i, c := range l.columns {
+		names, prose[i] = min(max(names, width(c.Name)), l.style.Width/2), isProse(c)
 	}
 	room := max(l.style.Width-names-gap, 8)
 	for row := range l.rows {
@@ -213,9 +213,9 @@ func (l *Layout) writeVertical(line func(string)) {
 		}
 		title := fmt.Sprintf("── row %d ", number)
 		line(l.paint(faint, title+strings.Repeat("─", max(0, min(l.style.Width, 40)-width(title)))))
-		for _, c := range l.columns {
+		for i, c := range l.columns {
 			name, values := Shorten(c.Name, max(names, 2)), []string{l.cell(c, row, room)}
-			if isProse(c) && !c.null[row] {
+			if prose[i] && !c.null[row] {
 				values = wrap(c.cells[row], room)
 			}
 			for _, value := range values {

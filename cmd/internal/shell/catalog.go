@@ -105,7 +105,7 @@ func (sh *Shell) describe(ctx context.Context, args []string) error {
 		if !q.IsCanned() {
 			return sh.Queries(name)
 		}
-		source, about, meanings = strings.ReplaceAll(q.Name, "-", "_")+"()", strings.TrimSpace(q.Question+"\n\n"+q.Doc), q.Meanings()
+		source, about, meanings = queries.MacroName(q.Name)+"()", strings.TrimSpace(q.Question+"\n\n"+q.Doc), q.Meanings()
 		for _, p := range q.Params {
 			params += fmt.Sprintf("%s=%s: %s\n", p.Name, p.Default, p.Doc)
 		}

@@ -109,7 +109,7 @@ func (sh *Shell) completeSQL(ctx context.Context, before, after string) (word st
 	case slices.Contains([]string{"from", "join", "describe", "summarize", "into", "update", "table"}, previous.Identifier()):
 		names = sh.tableNames(ctx)
 		for _, name := range queries.CannedNames() {
-			names = append(names, strings.ReplaceAll(name, "-", "_")+"()")
+			names = append(names, queries.MacroName(name)+"()")
 		}
 	case previous.Is(".") && sources[back(2).Identifier()] != "":
 		names = sh.columns(ctx, sources[back(2).Identifier()])

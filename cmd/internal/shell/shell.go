@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/session"
@@ -140,23 +141,20 @@ func (in *input) firstLine() int {
 func (sh *Shell) RunQuery(ctx context.Context, q *queries.Query, params engine.Params) error {
 	sh.DB.Protect(q.File)
 	statements, _ := sqltext.Split(q.Text)
-	for _, s := range statements {
-		if !strings.HasPrefix(s.Text, ".") {
-			continue
-		}
-		before := sh.Params
-		defer func() { sh.Params = before }()
-		sh.Params = engine.Params{}
-		for _, p := range q.Params {
-			if !p.Required {
-				sh.Params[p.Name] = p.Default
-			}
-		}
-		maps.Copy(sh.Params, before)
-		maps.Copy(sh.Params, params)
-		return sh.Script(ctx, q.File, strings.NewReader(q.Text))
+	if !slices.ContainsFunc(statements, func(s sqltext.Statement) bool { return strings.HasPrefix(s.Text, ".") }) {
+		return sh.Execute(ctx, engine.Script{Query: q, Params: params, Defaults: sh.Params})
 	}
-	return sh.Execute(ctx, engine.Script{Query: q, Params: params, Defaults: sh.Params})
+	before := sh.Params
+	defer func() { sh.Params = before }()
+	sh.Params = engine.Params{}
+	for _, p := range q.Params {
+		if !p.Required {
+			sh.Params[p.Name] = p.Default
+		}
+	}
+	maps.Copy(sh.Params, before)
+	maps.Copy(sh.Params, params)
+	return sh.Script(ctx, q.File, strings.NewReader(q.Text))
 }
 
 // greeting says what is loaded and what to try first.

@@ -12,7 +12,7 @@ import (
 
 var (
 	escapes = regexp.MustCompile("\x1b(\\[[0-9;?]*[ -/]*[@-~]|\\(B)")
-	spaces  = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u200b", "", "\ufeff", "",
+	plain   = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u200b", "", "\ufeff", "",
 		"–", "-", "−", "-", "…", "...", "（", "(", "）", ")") // what word processors and input methods put in
 )
 
@@ -35,7 +35,7 @@ func Text(data []byte) string {
 	}
 	for _, lead := range []byte{0xc2, 0xe2, 0xef} {
 		if strings.IndexByte(text, lead) >= 0 {
-			return spaces.Replace(text)
+			return plain.Replace(text)
 		}
 	}
 	return text
