@@ -41,6 +41,7 @@ func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
 		allCores = sync.OnceFunc(restore)
 		defer allCores()
 	}
+	dropCache := l.db.cacheDropper(ctx)
 	for done := 0; done < total; {
 		b := batch{load: l, writers: map[*schema.Table]*bulk.Writer{}}
 		err := l.db.transact(ctx, func() error {
@@ -69,7 +70,7 @@ func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
 			return err
 		}
 		if l.summary.merge(b.added); done < total && l.target == stored {
-			if err := l.db.dropCache(ctx); err != nil {
+			if err := dropCache(); err != nil {
 				return err
 			}
 		}
@@ -87,15 +88,19 @@ func (db *DB) shareCores(ctx context.Context) (restore func(), err error) {
 	return func() { _ = set(threads) }, set(max(1, threads/2)) // it fails only if the database has
 }
 
-// dropCache frees the blocks that have been written, which DuckDB would keep
-// until it runs out of memory. Lowering its limit for a moment does that.
-func (db *DB) dropCache(ctx context.Context) error {
-	var limit string
-	if err := db.conn.QueryRowContext(ctx, "SELECT current_setting('memory_limit')").Scan(&limit); err != nil {
-		return err
+// cacheDropper returns a function that frees the blocks that have been written, which
+// DuckDB would keep until it runs out of memory. Lowering its limit for a moment does that.
+func (db *DB) cacheDropper(ctx context.Context) func() error {
+	var limit string // read once: DuckDB prints it rounded down, so each reading would lower it
+	return func() error {
+		if limit == "" {
+			if err := db.conn.QueryRowContext(ctx, "SELECT current_setting('memory_limit')").Scan(&limit); err != nil {
+				return err
+			}
+		}
+		_ = db.exec(ctx, "SET memory_limit = '32MiB'") // if it cannot get that low, it frees what it can
+		return db.exec(context.WithoutCancel(ctx), "SET memory_limit = "+sqltext.Quote(limit))
 	}
-	_ = db.exec(ctx, "SET memory_limit = '32MiB'") // if it cannot get that low, it frees what it can
-	return db.exec(context.WithoutCancel(ctx), "SET memory_limit = "+sqltext.Quote(limit))
 }
 
 func (s *Summary) merge(other Summary) {
@@ -131,7 +136,10 @@ func (b *batch) add(ctx context.Context, p parsed) error {
 		loaded.Name, loaded.Outcome = b.known.next(latest.family), Versioned
 		if b.options.Replace {
 			loaded.Name, loaded.Outcome = latest.name, Replaced
-			if err := cmp.Or(b.flush(), b.db.delete(ctx, b.target, []string{latest.name})); err != nil {
+			if err := b.flush(); err != nil {
+				return err
+			}
+			if err := b.db.delete(ctx, b.target, []string{latest.name}); err != nil {
 				return err
 			}
 		}

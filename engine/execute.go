@@ -115,7 +115,10 @@ func (r *Result) command(ctx context.Context) (hasRows bool, err error) {
 			targets[i] = &values[i]
 		}
 		for rows.Next() {
-			if err := cmp.Or(rows.Scan(targets...), add(values)); err != nil {
+			if err := rows.Scan(targets...); err != nil {
+				return err
+			}
+			if err := add(values); err != nil {
 				return err
 			}
 		}

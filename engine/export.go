@@ -31,7 +31,10 @@ func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) e
 	if m.Format != Parquet && m.Format != CSV {
 		return fmt.Errorf("an export is parquet or csv, not %s", format)
 	}
-	if err := cmp.Or(db.attach(ctx), os.MkdirAll(dir, 0o777)); err != nil {
+	if err := db.attach(ctx); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	var files []*atomicfile.File

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,7 +82,10 @@ func (db *DB) LoadFS(ctx context.Context, fsys fs.FS, options LoadOptions, paths
 		db.notify(note)
 	}
 	l.failures, l.answered = slices.Concat(found.Errors...), make([]bool, len(paths))
-	if err := cmp.Or(ctx.Err(), l.run(ctx, found.Sources)); err != nil {
+	if err := ctx.Err(); err != nil {
+		return Summary{}, err
+	}
+	if err := l.run(ctx, found.Sources); err != nil {
 		return l.summary, err
 	}
 	for i, path := range paths {

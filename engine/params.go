@@ -166,7 +166,10 @@ func (db *DB) arguments(ctx context.Context, statement string, values Params, ca
 func (db *DB) textParameters(ctx context.Context, statement string) map[string]bool {
 	wantsText := map[string]bool{}
 	// A statement that cannot be prepared fails again when it is run, with its place.
-	_ = cmp.Or(db.prepare(ctx, statement), db.conn.Raw(func(conn any) error {
+	if db.prepare(ctx, statement) != nil {
+		return wantsText
+	}
+	_ = db.conn.Raw(func(conn any) error {
 		c, _ := conn.(*duckdb.Conn)
 		prepared, err := c.PrepareContext(ctx, statement)
 		if err != nil {
@@ -179,6 +182,6 @@ func (db *DB) textParameters(ctx context.Context, statement string) map[string]b
 			wantsText[strings.ToLower(name)] = kind == duckdb.TYPE_VARCHAR
 		}
 		return s.Close()
-	}))
+	})
 	return wantsText
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -64,7 +63,13 @@ func (b *bench) wide() error {
 			dir := b.path("wide", fmt.Sprint(i, "-", size))
 			if _, err := os.Stat(dir); err != nil {
 				files, err := s.files(size)
-				if err = cmp.Or(err, files.Save(dir+".part"), os.Rename(dir+".part", dir)); err != nil {
+				if err == nil {
+					err = files.Save(dir + ".part")
+				}
+				if err == nil {
+					err = os.Rename(dir+".part", dir)
+				}
+				if err != nil {
 					return err
 				}
 			}
