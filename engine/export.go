@@ -13,16 +13,6 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-// manifestFile describes an export. Spark and Trino pass over names that start with _.
-const manifestFile = "_perfql.json"
-
-type manifest struct {
-	Version int            `json:"format_version"`
-	Format  Format         `json:"format"`
-	Raw     bool           `json:"raw"`
-	Rows    map[string]int `json:"rows"` // by table: a file that was cut short has fewer
-}
-
 // Export writes each of perfql's tables to a file in dir, as Parquet (the
 // default) or CSV. Loading dir gives the same rows back. No file that is there
 // is replaced until all are written.
@@ -59,7 +49,11 @@ func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) e
 		if err != nil {
 			return err
 		}
-		r := Result{Query: &queries.Query{}, db: db, source: "SELECT " + columnList(t, columnName) + " FROM " + t.Name}
+		source, err := db.exportSource(ctx, t)
+		if err != nil {
+			return err
+		}
+		r := Result{Query: &queries.Query{}, db: db, source: source}
 		if err := r.Write(ctx, f, WriteOptions{Format: m.Format, Raw: raw, reversible: true}); err != nil {
 			return err
 		}

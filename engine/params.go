@@ -26,16 +26,10 @@ type ParamError struct{ Message string }
 
 func (e *ParamError) Error() string { return e.Message }
 
-// filters narrow a result from outside.
-type filters struct {
-	values map[string][]string // by column
-	top    int                 // -1 for all
-}
-
 // bindings checks a script's parameters, and parts its own from the filters.
 func (db *DB) bindings(ctx context.Context, script Script) (Params, filters, error) {
 	q := script.Query
-	given, f := Params{}, filters{values: map[string][]string{}, top: -1}
+	given := Params{}
 	var names []string
 	for _, p := range slices.Concat(q.Params, queries.Filters) {
 		if !slices.Contains(names, p.Name) {
@@ -43,7 +37,7 @@ func (db *DB) bindings(ctx context.Context, script Script) (Params, filters, err
 		}
 	}
 	fail := func(format string, args ...any) (Params, filters, error) {
-		return nil, f, &ParamError{fmt.Sprintf(format, args...)}
+		return nil, filters{}, &ParamError{fmt.Sprintf(format, args...)}
 	}
 	for name, value := range script.Defaults {
 		given[strings.ToLower(name)] = value
@@ -70,58 +64,8 @@ func (db *DB) bindings(ctx context.Context, script Script) (Params, filters, err
 		}
 		delete(given, p.Name)
 	}
-	for _, p := range queries.Filters {
-		value, ok := given[p.Name]
-		if _, explicit := script.Params[p.Name]; !ok || !explicit && q.Name == "" {
-			continue // defaults filter named queries, and not plain SQL
-		}
-		switch p.Name {
-		case "top":
-			var err error
-			if f.top, err = strconv.Atoi(value); err != nil || f.top < 0 {
-				return fail("the parameter top must be a whole number, not %q", value)
-			}
-		default:
-			var err error
-			if f.values[p.Name], err = db.filterValues(ctx, p.Name, value); err != nil {
-				return nil, f, err
-			}
-		}
-	}
-	return values, f, nil
-}
-
-// filterValues checks that there is such a report, app or run.
-func (db *DB) filterValues(ctx context.Context, column, value string) ([]string, error) {
-	if column == "report" {
-		c, err := db.catalog(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return c.matching(value)
-	}
-	known, err := db.Strings(ctx, "SELECT DISTINCT "+column+" FROM runs ORDER BY 1")
-	if err == nil && !slices.Contains(known, value) {
-		err = fmt.Errorf("no %s %q%s", column, value, cmp.Or(suggest.Near(value, known), "; there are "+cmp.Or(suggest.List(known), "none")))
-	}
-	return []string{value}, err
-}
-
-// where returns the conditions on those of the filters' columns that has accepts, with their arguments.
-func (f filters) where(has func(column string) bool) (clause string, args []any) {
-	clause = "true"
-	for _, column := range slices.Sorted(maps.Keys(f.values)) {
-		if !has(column) {
-			continue
-		}
-		var marks []string
-		for i, value := range f.values[column] {
-			name := fmt.Sprint("perfql_", column, i)
-			marks, args = append(marks, "$"+name), append(args, sql.Named(name, value))
-		}
-		clause += fmt.Sprintf(" AND %s IN (%s)", column, strings.Join(marks, ", "))
-	}
-	return clause, args
+	f, err := db.readFilters(ctx, script, given)
+	return values, f, err
 }
 
 func number(text string) (value any, ok bool) {

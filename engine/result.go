@@ -1,17 +1,13 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/internal/sqltext"
-	"github.com/perfql/perfql/internal/suggest"
 	"github.com/perfql/perfql/queries"
-	"github.com/perfql/perfql/schema"
 )
 
 // Result is the rows of one statement. They are computed when they are asked
@@ -88,49 +84,6 @@ func (r *Result) Columns(ctx context.Context) ([]Column, error) {
 	return columns, err
 }
 
-// filter applies report, app, run and top. A result without such a column is
-// left alone, unless it is the script's last.
-func (r *Result) filter(ctx context.Context, last bool) error {
-	if len(r.filters.values) == 0 && r.filters.top < 0 {
-		return nil
-	}
-	has := func(string) bool { return true }
-	if _, byRun := r.filters.values["run"]; !r.Query.IsCanned() || byRun {
-		columns, err := r.Columns(ctx)
-		if err != nil {
-			return err
-		}
-		has = func(name string) bool {
-			return slices.ContainsFunc(columns, func(c Column) bool { return c.Name == name })
-		}
-	}
-	for column := range r.filters.values {
-		if last && !has(column) {
-			return &ParamError{fmt.Sprintf("the result has no column %s to filter by", column)}
-		}
-	}
-	where, args := r.filters.where(has)
-	r.source, r.args, r.wrapped = r.narrowTables()+"FROM (\n"+r.source+"\n) WHERE "+where, append(r.args, args...), r.wrapped+1
-	if r.filters.top >= 0 {
-		r.source += fmt.Sprint(" LIMIT ", r.filters.top)
-	}
-	return nil
-}
-
-// narrowTables returns a WITH clause that hides the other reports from a query
-// which treats each on its own. DuckDB pushes no filter into a shared subquery.
-func (r *Result) narrowTables() string {
-	if !r.Query.PerReport || r.filters.values["report"] == nil {
-		return ""
-	}
-	where, _ := r.filters.where(func(column string) bool { return column == "report" })
-	var tables []string
-	for _, t := range schema.Tables {
-		tables = append(tables, fmt.Sprintf("%s AS NOT MATERIALIZED (FROM %[1]s WHERE %s)", t.Name, where))
-	}
-	return "WITH " + strings.Join(tables, ", ") + " "
-}
-
 // KeptTable is the temporary table that holds the result on which Keep was last called.
 const KeptTable = "_"
 
@@ -188,43 +141,4 @@ func (r *Result) Text(ctx context.Context, offset, n int, use func([]sql.NullStr
 		}
 	}
 	return nil
-}
-
-// Explain says which reports lack what the query needs,
-// or what it means that there are no rows. It returns "" if there is nothing to say.
-func (r *Result) Explain(ctx context.Context) (string, error) {
-	q := r.Query
-	if q.Needs.Source == "" {
-		return "", nil
-	}
-	count, err := r.Count(ctx)
-	if err != nil {
-		return "", err
-	}
-	where, args := r.filters.where(func(string) bool { return true })
-	var lacking []string
-	reports := 0
-	err = r.db.each(ctx, func(rows *sql.Rows) error {
-		var report string
-		var has bool
-		err := rows.Scan(&report, &has)
-		if reports++; !has {
-			lacking = append(lacking, report)
-		}
-		return err
-	}, fmt.Sprintf(`SELECT report, report IN (SELECT report FROM (FROM %s) WHERE %s)
-		FROM (SELECT DISTINCT report FROM runs WHERE %[2]s) ORDER BY report`, q.Needs.Source, where), args...)
-	switch {
-	case err != nil:
-		return "", err
-	case reports == 0:
-		return q.Name + ": no report is loaded; give a PATH or --db", nil
-	case len(lacking) == 1:
-		return fmt.Sprintf("%s needs %s; %s lacks that", q.Name, q.Needs.What, lacking[0]), nil
-	case len(lacking) > 0:
-		return fmt.Sprintf("%s needs %s; %s lack that", q.Name, q.Needs.What, suggest.List(lacking)), nil
-	case count == 0 && r.filters.top != 0:
-		return q.Name + ": " + cmp.Or(q.Empty, "no rows; it needs "+q.Needs.What), nil
-	}
-	return "", nil
 }

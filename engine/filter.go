@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perfql/perfql/internal/suggest"
+	"github.com/perfql/perfql/queries"
+	"github.com/perfql/perfql/schema"
+)
+
+// filters narrow a result from outside.
+type filters struct {
+	values map[string][]string // by column
+	top    int                 // -1 for all
+}
+
+// filterValues checks that there is such a report, app or run.
+func (db *DB) filterValues(ctx context.Context, column, value string) ([]string, error) {
+	if column == "report" {
+		c, err := db.catalog(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return c.matching(value)
+	}
+	known, err := db.Strings(ctx, "SELECT DISTINCT "+column+" FROM runs ORDER BY 1")
+	if err == nil && !slices.Contains(known, value) {
+		err = fmt.Errorf("no %s %q%s", column, value, cmp.Or(suggest.Near(value, known), "; there are "+cmp.Or(suggest.List(known), "none")))
+	}
+	return []string{value}, err
+}
+
+// where returns the conditions on those of the filters' columns that has accepts, with their arguments.
+func (f filters) where(has func(column string) bool) (clause string, args []any) {
+	clause = "true"
+	for _, column := range slices.Sorted(maps.Keys(f.values)) {
+		if !has(column) {
+			continue
+		}
+		var marks []string
+		for i, value := range f.values[column] {
+			name := fmt.Sprint("perfql_", column, i)
+			marks, args = append(marks, "$"+name), append(args, sql.Named(name, value))
+		}
+		clause += fmt.Sprintf(" AND %s IN (%s)", column, strings.Join(marks, ", "))
+	}
+	return clause, args
+}
+
+// filter applies report, app, run and top. A result without such a column is
+// left alone, unless it is the script's last.
+func (r *Result) filter(ctx context.Context, last bool) error {
+	if len(r.filters.values) == 0 && r.filters.top < 0 {
+		return nil
+	}
+	has := func(string) bool { return true }
+	if _, byRun := r.filters.values["run"]; !r.Query.IsCanned() || byRun {
+		columns, err := r.Columns(ctx)
+		if err != nil {
+			return err
+		}
+		has = func(name string) bool {
+			return slices.ContainsFunc(columns, func(c Column) bool { return c.Name == name })
+		}
+	}
+	for column := range r.filters.values {
+		if last && !has(column) {
+			return &ParamError{fmt.Sprintf("the result has no column %s to filter by", column)}
+		}
+	}
+	where, args := r.filters.where(has)
+	r.source, r.args, r.wrapped = r.narrowTables()+"FROM (\n"+r.source+"\n) WHERE "+where, append(r.args, args...), r.wrapped+1
+	if r.filters.top >= 0 {
+		r.source += fmt.Sprint(" LIMIT ", r.filters.top)
+	}
+	return nil
+}
+
+// narrowTables returns a WITH clause that hides the other reports from a query
+// which treats each on its own. DuckDB pushes no filter into a shared subquery.
+func (r *Result) narrowTables() string {
+	if !r.Query.PerReport || r.filters.values["report"] == nil {
+		return ""
+	}
+	where, _ := r.filters.where(func(column string) bool { return column == "report" })
+	var tables []string
+	for _, t := range schema.Tables {
+		tables = append(tables, fmt.Sprintf("%s AS NOT MATERIALIZED (FROM %[1]s WHERE %s)", t.Name, where))
+	}
+	return "WITH " + strings.Join(tables, ", ") + " "
+}
+
+// Explain says which reports lack what the query needs,
+// or what it means that there are no rows. It returns "" if there is nothing to say.
+func (r *Result) Explain(ctx context.Context) (string, error) {
+	q := r.Query
+	if q.Needs.Source == "" {
+		return "", nil
+	}
+	count, err := r.Count(ctx)
+	if err != nil {
+		return "", err
+	}
+	where, args := r.filters.where(func(string) bool { return true })
+	var lacking []string
+	reports := 0
+	err = r.db.each(ctx, func(rows *sql.Rows) error {
+		var report string
+		var has bool
+		err := rows.Scan(&report, &has)
+		if reports++; !has {
+			lacking = append(lacking, report)
+		}
+		return err
+	}, fmt.Sprintf(`SELECT report, report IN (SELECT report FROM (FROM %s) WHERE %s)
+		FROM (SELECT DISTINCT report FROM runs WHERE %[2]s) ORDER BY report`, q.Needs.Source, where), args...)
+	switch {
+	case err != nil:
+		return "", err
+	case reports == 0:
+		return q.Name + ": no report is loaded; give a PATH or --db", nil
+	case len(lacking) == 1:
+		return fmt.Sprintf("%s needs %s; %s lacks that", q.Name, q.Needs.What, lacking[0]), nil
+	case len(lacking) > 0:
+		return fmt.Sprintf("%s needs %s; %s lack that", q.Name, q.Needs.What, suggest.List(lacking)), nil
+	case count == 0 && r.filters.top != 0:
+		return q.Name + ": " + cmp.Or(q.Empty, "no rows; it needs "+q.Needs.What), nil
+	}
+	return "", nil
+}
+
+// readFilters takes the filters from the values that are no parameters of the query itself.
+func (db *DB) readFilters(ctx context.Context, script Script, given Params) (filters, error) {
+	f := filters{values: map[string][]string{}, top: -1}
+	for _, p := range queries.Filters {
+		value, ok := given[p.Name]
+		if _, explicit := script.Params[p.Name]; !ok || !explicit && script.Query.Name == "" {
+			continue // defaults filter named queries, and not plain SQL
+		}
+		switch p.Name {
+		case "top":
+			var err error
+			if f.top, err = strconv.Atoi(value); err != nil || f.top < 0 {
+				return f, &ParamError{fmt.Sprintf("the parameter top must be a whole number, not %q", value)}
+			}
+		default:
+			var err error
+			if f.values[p.Name], err = db.filterValues(ctx, p.Name, value); err != nil {
+				return f, err
+			}
+		}
+	}
+	return f, nil
+}
