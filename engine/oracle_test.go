@@ -4,29 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/perfql/perfql/internal/fixture"
 	"github.com/perfql/perfql/schema"
-)
-
-// disagreements lists where MAQAO's pages differ from its own CSV files: by
-// column, the rows concerned (d is from the directory, p from the pages).
-var disagreements = map[string]struct{ where, reason string }{
-	"runs.parallelism":             {"d.parallelism || '; OpenMP' = p.parallelism OR d.parallelism = 'Sequential'", sequential},
-	"run_metrics.text":             {"metric = 'experiment_type'", sequential},
-	"functions.coverage_deviation": {"name LIKE '2.15/%'", deviation},
-	"loops.coverage_deviation":     {"name LIKE '2.15/%'", deviation},
-	"loops.file":                   {severalFiles, mainFile}, "loops.line_first": {severalFiles, mainFile}, "loops.line_last": {severalFiles, mainFile},
-	"functions.active_threads": {"name LIKE '2.15/%' AND function = 'Unknown function'", "the page counts the threads in the unknown functions of all modules"},
-}
-
-const (
-	severalFiles = "d.side = 'bare' AND contains(d.source_ranges, p.file) AND d.file <> p.file"
-	mainFile     = "the hierarchy file and the page name different ones of a loop's several source files"
-	sequential   = "the page adds OpenMP to the type of a run that has one thread in each process"
-	deviation    = "the page of 2.15 has the population's standard deviation, and its files the sample's"
 )
 
 // TestPagesAgreeWithDirectories compares two things that MAQAO wrote separately.
@@ -47,6 +30,9 @@ func TestPagesAgreeWithDirectories(t *testing.T) {
 		t.Fatalf("found %d directories with pages, want 19", len(args)/3)
 	}
 	db := loaded(t, args...)
+	// These two are what MAQAO's advice in cqa/binary_1552_text.lua and its page say.
+	db.want(`SELECT speedup_fully_vectorized FROM loops
+		WHERE report IN ('bare:2.10/amg-mpi', 'pages:2.10/amg-mpi') AND loop_id = 1552 ORDER BY report`, "4.89", "5.14")
 	for table, key := range map[string]string{
 		"functions": "module, function, namesake", "loops": "module, loop_id", "runs": "", "categories": "category",
 		"run_metrics": "metric", "thread_categories": "host, process, thread, category",
@@ -66,14 +52,8 @@ func TestPagesAgreeWithDirectories(t *testing.T) {
 			if differs == "" || strings.Contains(key+",", " "+c.Name+",") {
 				continue
 			}
-			excuse := disagreements[table+"."+c.Name]
-			if excuse.where != "" {
-				if db.rows(fmt.Sprintf("SELECT count(*) > 0 FROM %s WHERE %s AND (%s)", pairs, differs, excuse.where))[0] != "true" {
-					t.Errorf("%s.%s no longer differs where %s", table, c.Name, excuse.reason)
-				}
-				differs += " AND NOT coalesce(" + excuse.where + ", false)"
-			}
-			rows := db.rows(fmt.Sprintf(`SELECT left(concat_ws(' ', d.side, name, run_index%s), 110), left(d."%s"::VARCHAR, 90), left(p."%[2]s"::VARCHAR, 90) FROM %s WHERE %s ORDER BY random()`, key, c.Name, pairs, differs))
+			differs = unexcused(db, table, c.Name, pairs, differs)
+			rows := db.rows(fmt.Sprintf(`SELECT left(concat_ws(' ', d.side, name, run_index%s), 110), left(d."%s"::VARCHAR, 90), left(p."%[2]s"::VARCHAR, 90) FROM %s WHERE %s ORDER BY ALL`, key, c.Name, pairs, differs))
 			if len(rows) > 0 {
 				t.Errorf("%s.%s differs in %d rows, such as:\n%s", table, c.Name, len(rows), strings.Join(rows[:min(len(rows), 6)], "\n"))
 			}
@@ -85,6 +65,29 @@ func TestPagesAgreeWithDirectories(t *testing.T) {
 				key, strings.ReplaceAll(key, ", ", ", b."), strings.ReplaceAll(key, ", ", ", a.")))
 		}
 	}
+}
+
+// unexcused returns the condition under which a column differs, or is NULL on one
+// side only, for no known reason. It fails the test if an excuse is not needed.
+func unexcused(db database, table, column, pairs, differs string) string {
+	db.t.Helper()
+	conditions := map[fault]string{
+		otherValue:     differs,
+		notInDirectory: fmt.Sprintf(`d."%s" IS NULL AND p."%[1]s" IS NOT NULL`, column),
+		notOnPages:     fmt.Sprintf(`d."%s" IS NOT NULL AND p."%[1]s" IS NULL`, column),
+	}
+	left := fmt.Sprintf("((%s) OR (%s) OR (%s))", differs, conditions[notInDirectory], conditions[notOnPages])
+	for _, e := range excuses {
+		if !slices.Contains(strings.Fields(e.columns), table+"."+column) {
+			continue
+		}
+		excused := fmt.Sprintf("coalesce((%s) AND (%s), false)", conditions[e.fault], e.where)
+		if db.rows("SELECT count(*) FROM " + pairs + " WHERE " + excused)[0] == "0" {
+			db.t.Errorf("%s.%s no longer needs the excuse that %s", table, column, e.reason)
+		}
+		left += " AND NOT " + excused
+	}
+	return left
 }
 
 // difference returns the condition under which a column differs by more than the pages' rounding.

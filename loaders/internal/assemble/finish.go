@@ -99,6 +99,9 @@ func countWorkers(run *schema.Run, o Overrides) {
 			}
 		}
 	}
+	if !run.ObservedThreads.Valid {
+		countCategorised(run)
+	}
 	if !run.Threads.Valid {
 		for i := range run.Regions {
 			if r := &run.Regions[i]; r.Level.V == 0 && r.RequestedThreads.V > run.Threads.V {
@@ -119,6 +122,24 @@ func countWorkers(run *schema.Run, o Overrides) {
 		run.Workers = run.Processes
 	default:
 		run.Workers = run.ObservedThreads
+	}
+}
+
+// countCategorised counts the threads and processes in the categorisation. The
+// files of the oldest versions state neither number.
+func countCategorised(run *schema.Run) {
+	threads := map[schema.Thread]bool{}
+	processes := map[schema.Thread]bool{}
+	for _, c := range run.ThreadCategories {
+		if !c.Process.Valid || !c.Thread.Thread.Valid {
+			return
+		}
+		threads[c.Thread] = true
+		processes[schema.Thread{Host: c.Host, Process: c.Process}] = true
+	}
+	if len(threads) > 0 {
+		run.ObservedThreads = schema.Of(int64(len(threads)))
+		run.ObservedProcesses = run.ObservedProcesses.Or(schema.Of(int64(len(processes))))
 	}
 }
 

@@ -121,6 +121,9 @@ func completeTree(run *schema.Run, listed bool) {
 			l.InclusiveMaxThread, l.MaxThread = l.InclusiveMaxThread.Or(l.MaxThread), l.MaxThread.Or(l.InclusiveMaxThread)
 		}
 		// MAQAO prints 0 for a loop that was never sampled itself, whatever its children took.
+		if l.InclusiveMaxThread.V == 0 && l.Coverage.V == 0 && inside.pct > 0.02 {
+			l.InclusiveMaxThread = schema.Float{}
+		}
 		if l.InclusivePct.Valid && l.InclusivePct.V == 0 && inside.pct > 0.02 {
 			run.Notices = append(run.Notices, vocab.Noticef(l.Origin, "loop %d has an inclusive coverage of 0 although loops in it were sampled; theirs is stored", l.LoopID.V))
 			l.InclusivePct, l.Inclusive, l.InclusiveMaxThread = schema.Float{}, schema.Float{}, schema.Float{}

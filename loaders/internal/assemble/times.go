@@ -133,9 +133,6 @@ func completeCosts(run *schema.Run) {
 		if run.ObservedThreads.V == 1 {
 			c.MaxThread = c.MaxThread.Or(c.Time)
 		}
-		if !c.MaxThreadPct.Valid && c.MaxThread.Valid && run.Wall.V > 0 && !run.WallEstimated {
-			c.MaxThreadPct = schema.Of(100 * c.MaxThread.V / run.Wall.V)
-		}
 		switch {
 		case c.AvgThread.Valid && c.ActiveThreads.Valid:
 			c.ThreadSum = schema.Of(c.AvgThread.V * float64(c.ActiveThreads.V))
@@ -144,6 +141,9 @@ func completeCosts(run *schema.Run) {
 			}
 		case c.ActiveThreads.Valid && c.ActiveThreads.V <= 1:
 			c.ThreadSum = c.MaxThread
+		}
+		if !c.MaxThreadPct.Valid && c.MaxThread.Valid && run.Wall.V > 0 && !run.WallEstimated {
+			c.MaxThreadPct = schema.Of(100 * c.MaxThread.V / run.Wall.V)
 		}
 	}
 	for i := range run.Loops {

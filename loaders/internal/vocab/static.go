@@ -9,7 +9,9 @@ import (
 )
 
 // ReadCQA returns the static analysis in one loop's _cqa.csv. The file has a row
-// for each path through the loop, and their mean last.
+// for each path through the loop, and their mean last. A speed-up is the ratio
+// of the mean cycles, as in MAQAO's own advice. The page of loops of 2.10 instead
+// averages the rows' ratios, and counts the row of means as one more path.
 func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 	if len(g.Rows) < 2 {
 		return schema.Loop{}, nil
