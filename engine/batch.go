@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/perfql/perfql/engine/internal/bulk"
-	"github.com/perfql/perfql/internal/sqltext"
+	"github.com/perfql/perfql/loaders"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -25,43 +25,35 @@ const (
 // batch is the reports of one transaction.
 type batch struct {
 	*load
-	writers map[*schema.Table]*bulk.Writer
-	rows    int
-	added   Summary // counts once it is committed
+	writers   map[*schema.Table]*bulk.Writer
+	rows      int
+	relocated map[string]bool // The reports whose files have moved or were touched.
+	added     Summary         // It counts once the transaction is committed.
 }
 
 // store writes the parsed reports, in order.
 func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
-	allCores := func() {}
+	useAllCores := func() {}
 	if total > runtime.GOMAXPROCS(0) {
 		restore, err := l.db.shareCores(ctx)
 		if err != nil {
 			return err
 		}
-		allCores = sync.OnceFunc(restore)
-		defer allCores()
+		useAllCores = sync.OnceFunc(restore)
+		defer useAllCores()
 	}
 	dropCache := l.db.cacheDropper(ctx)
-	for done := 0; done < total; {
-		b := batch{load: l, writers: map[*schema.Table]*bulk.Writer{}}
+	for l.done < total {
+		b := batch{load: l, writers: map[*schema.Table]*bulk.Writer{}, relocated: map[string]bool{}}
 		err := l.db.transact(ctx, func() error {
 			defer b.close()
-			for start := time.Now(); done < total && b.rows < batchRows && time.Since(start) < batchTime; {
-				result, ok := parsers.next()
-				if !ok || ctx.Err() != nil {
-					return ctx.Err()
-				}
-				if err := b.add(ctx, result); err != nil {
-					return err
-				}
-				if done++; l.options.Progress != nil {
-					l.options.Progress(done, total)
-				}
+			if err := b.fill(ctx, parsers, total); err != nil {
+				return err
 			}
-			if done == total {
-				allCores()
+			if l.done == total {
+				useAllCores()
 			}
-			return b.flush()
+			return b.finish(ctx)
 		})
 		if err != nil && ctx.Err() == nil {
 			err = fmt.Errorf("cannot store the reports: %w", err)
@@ -69,7 +61,8 @@ func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
 		if err != nil {
 			return err
 		}
-		if l.summary.merge(b.added); done < total && l.target == stored {
+		l.summary.merge(b.added)
+		if l.done < total && l.target == stored {
 			if err := dropCache(); err != nil {
 				return err
 			}
@@ -78,29 +71,23 @@ func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
 	return nil
 }
 
-// shareCores leaves half the cores to the parsers: DuckDB's threads spin while they wait for each other.
-func (db *DB) shareCores(ctx context.Context) (restore func(), err error) {
-	var threads int
-	if err := db.conn.QueryRowContext(ctx, "SELECT current_setting('threads')").Scan(&threads); err != nil {
-		return nil, err
-	}
-	set := func(n int) error { return db.exec(context.WithoutCancel(ctx), fmt.Sprint("SET threads = ", n)) }
-	return func() { _ = set(threads) }, set(max(1, threads/2)) // it fails only if the database has
-}
-
-// cacheDropper returns a function that frees the blocks that have been written, which
-// DuckDB would keep until it runs out of memory. Lowering its limit for a moment does that.
-func (db *DB) cacheDropper(ctx context.Context) func() error {
-	var limit string // read once: DuckDB prints it rounded down, so each reading would lower it
-	return func() error {
-		if limit == "" {
-			if err := db.conn.QueryRowContext(ctx, "SELECT current_setting('memory_limit')").Scan(&limit); err != nil {
-				return err
-			}
+// fill adds reports until all are done or the batch is full.
+func (b *batch) fill(ctx context.Context, parsers *pipeline, total int) error {
+	start := time.Now()
+	for b.done < total && b.rows < batchRows && time.Since(start) < batchTime {
+		result, ok := parsers.next()
+		if !ok || ctx.Err() != nil {
+			return ctx.Err()
 		}
-		_ = db.exec(ctx, "SET memory_limit = '32MiB'") // if it cannot get that low, it frees what it can
-		return db.exec(context.WithoutCancel(ctx), "SET memory_limit = "+sqltext.Quote(limit))
+		if err := b.add(ctx, result); err != nil {
+			return err
+		}
+		b.done++
+		if b.options.Progress != nil {
+			b.options.Progress(b.done, total)
+		}
 	}
+	return nil
 }
 
 func (s *Summary) merge(other Summary) {
@@ -112,76 +99,131 @@ func (s *Summary) merge(other Summary) {
 	s.Notices += other.Notices
 }
 
-// add decides a report's name and outcome, and appends its rows.
+// add decides what becomes of a report, and appends its rows.
 func (b *batch) add(ctx context.Context, p parsed) error {
 	s := p.source
 	if p.err != nil {
 		b.fail(s, p.err)
-		return nil //nolint:nilerr // the other reports still load
+		return nil //nolint:nilerr // The other reports still load.
 	}
 	b.answer(s)
-	related := b.known.related(s.Place(), givenName(s))
-	if p.same == nil && !b.options.Replace {
-		if i := slices.IndexFunc(related, func(e *entry) bool { return e.hash == p.report.Info.ContentHash }); i >= 0 {
-			p.same = related[i]
-		}
-	}
-	if p.same != nil {
-		b.added.Reports = append(b.added.Reports, Loaded{p.same.name, Unchanged, s.Args})
+	if p.untouched != nil {
+		b.record(p.untouched, Unchanged, s)
 		return nil
 	}
-	loaded := Loaded{b.known.free(s.Names), Added, s.Args}
-	if len(related) > 0 {
-		latest := related[len(related)-1]
-		loaded.Name, loaded.Outcome = b.known.next(latest.family), Versioned
-		if b.options.Replace {
-			loaded.Name, loaded.Outcome = latest.name, Replaced
-			if err := b.flush(); err != nil {
-				return err
-			}
-			if err := b.db.delete(ctx, b.target, []string{latest.name}); err != nil {
-				return err
-			}
-		}
+	line := b.known.lineageOf(s)
+	same := b.known.sameReport(s, line, p.report.Info.ContentHash)
+	switch {
+	case same != nil && (!b.options.Replace || b.written[same.name]):
+		b.keep(same, p)
+		return nil
+	case same != nil:
+		return b.replace(ctx, same, p)
+	case b.options.Replace && line.replaced != nil && !b.written[line.replaced.name]:
+		return b.replace(ctx, line.replaced, p)
+	case len(b.known.byFamily[line.family]) > 0:
+		return b.write(b.known.nextVersion(line.family), time.Now(), Versioned, p)
+	case line.family != "":
+		return b.write(line.family, time.Now(), Added, p)
 	}
-	info := &p.report.Info
-	info.Name, info.LoadedAt = loaded.Name, time.Now().UTC()
-	e := newEntry(info.Name, info.Path, info.ContentHash, info.FileStamp)
-	b.known.add(e)
-	b.added.Reports = append(b.added.Reports, loaded)
-	return b.write(p.report, e.family)
+	return b.write(b.known.freeName(s.Names), time.Now(), Added, p)
 }
 
-func (b *batch) write(report *schema.Report, defaultApp string) error {
-	for _, run := range report.Runs {
-		run.App = cmp.Or(run.App, defaultApp)
-		b.added.merge(Summary{Runs: 1, Functions: len(run.Functions), Loops: len(run.Loops), Regions: len(run.Regions), Notices: len(run.Notices)})
+// keep leaves a stored report's rows as they are. It notes where its files are now
+// and their times, so that the next load need not read them.
+func (b *batch) keep(e *entry, p parsed) {
+	b.record(e, Unchanged, p.source)
+	info := p.report.Info
+	touched := e.place == info.Path && e.stamp != info.FileStamp
+	moved := e.place != info.Path && !p.source.IsStream() && b.known.sites.at(e.place).gone
+	if touched || moved {
+		now := *e
+		now.place = info.Path
+		now.stamp = info.FileStamp
+		b.known.add(&now)
+		b.relocated[e.name] = true
 	}
+}
+
+// replace stores a report in the place of old. The same content stays the same
+// measurement, and so keeps the time at which it was first loaded.
+func (b *batch) replace(ctx context.Context, old *entry, p parsed) (err error) {
+	if err := b.flush(); err != nil {
+		return err
+	}
+	if p.report, err = b.inherit(ctx, old, p); err != nil {
+		return err
+	}
+	if err := b.db.delete(ctx, b.target, []string{old.name}); err != nil {
+		return err
+	}
+	loadedAt := time.Now()
+	if old.hash == p.report.Info.ContentHash {
+		loadedAt = old.loadedAt
+	}
+	return b.write(old.name, loadedAt, Replaced, p)
+}
+
+func (b *batch) record(e *entry, outcome Outcome, s *loaders.Source) {
+	b.added.Reports = append(b.added.Reports, b.known.loaded(e, outcome, s))
+}
+
+// write appends a report's rows under a name.
+func (b *batch) write(name string, loadedAt time.Time, outcome Outcome, p parsed) error {
+	report, info := p.report, &p.report.Info
+	info.Name = name
+	info.LoadedAt = loadedAt.UTC().Truncate(time.Microsecond)
+	e := &entry{name: name, place: info.Path, hash: info.ContentHash, stamp: info.FileStamp, loadedAt: info.LoadedAt}
+	e.family, e.version = splitVersion(name)
+	b.known.add(e)
+	b.written[name] = true
+	b.record(e, outcome, p.source)
+
 	b.added.Notices += len(report.Notices)
+	for _, run := range report.Runs {
+		run.App = cmp.Or(run.App, e.family)
+		b.added.merge(Summary{
+			Runs: 1, Functions: len(run.Functions), Loops: len(run.Loops), Regions: len(run.Regions), Notices: len(run.Notices),
+		})
+	}
 	for _, table := range schema.Tables {
-		for _, run := range append([]*schema.Run{nil}, report.Runs...) {
-			rows := table.Rows(report, run)
-			if rows.Len() == 0 {
-				continue
-			}
-			key := [3]string{report.Runs[0].App, report.Info.Name, ""}
-			if run != nil {
-				key[0], key[2] = run.App, run.Label
-			}
-			if b.writers[table] == nil {
-				w, err := bulk.New(b.db.conn, b.target, table)
-				if err != nil {
-					return err
-				}
-				b.writers[table] = w
-			}
-			if err := b.writers[table].Append(key, rows); err != nil {
+		if err := b.append(table, [3]string{report.Runs[0].App, name, ""}, table.Rows(report, nil)); err != nil {
+			return err
+		}
+		for _, run := range report.Runs {
+			if err := b.append(table, [3]string{run.App, name, run.Label}, table.Rows(report, run)); err != nil {
 				return err
 			}
-			b.rows += rows.Len()
 		}
 	}
 	return nil
+}
+
+func (b *batch) append(table *schema.Table, key [3]string, rows reflect.Value) error {
+	if rows.Len() == 0 {
+		return nil
+	}
+	if b.writers[table] == nil {
+		w, err := bulk.New(b.db.conn, b.target, table)
+		if err != nil {
+			return err
+		}
+		b.writers[table] = w
+	}
+	b.rows += rows.Len()
+	return b.writers[table].Append(key, rows)
+}
+
+// finish puts all that the batch holds into the tables.
+func (b *batch) finish(ctx context.Context) error {
+	if err := b.flush(); err != nil {
+		return err
+	}
+	var entries []*entry
+	for name := range b.relocated {
+		entries = append(entries, b.known.byName[name])
+	}
+	return b.db.relocate(ctx, b.target, entries)
 }
 
 func (b *batch) flush() error {

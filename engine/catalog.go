@@ -1,112 +1,160 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/perfql/perfql/schema"
+	"time"
 )
 
 // entry is what is known of a report without reading it.
 type entry struct {
-	name, place, hash, stamp string
-	family                   string // the name less its @N
-	version                  int
+	name    string
+	family  string // The name that all its versions share.
+	version int    // From 1.
+
+	place    string
+	hash     string
+	stamp    string
+	loadedAt time.Time
+	tags     map[string]string
 }
 
-func newEntry(name, place, hash, stamp string) *entry {
-	e := &entry{name, place, hash, stamp, name, 1}
-	if at := strings.LastIndexByte(name, '@'); at > 0 {
-		if n, err := strconv.Atoi(name[at+1:]); err == nil && n > 1 && strconv.Itoa(n) == name[at+1:] {
-			e.family, e.version = name[:at], n
-		}
+// splitVersion returns the family and version that a name of the form FAMILY@N spells.
+// Any other name is the first version of its own family.
+func splitVersion(name string) (family string, version int) {
+	at := strings.LastIndexByte(name, '@')
+	if at <= 0 {
+		return name, 1
 	}
-	return e
+	digits := name[at+1:]
+	version, err := strconv.Atoi(digits)
+	if err != nil || version < 2 || strconv.Itoa(version) != digits {
+		return name, 1
+	}
+	return name[:at], version
 }
 
-// catalog is the reports in the database. Its lists run from old to new.
+// versionName is the inverse of splitVersion.
+func versionName(family string, version int) string {
+	if version == 1 {
+		return family
+	}
+	return family + "@" + strconv.Itoa(version)
+}
+
+// catalog is the reports in the database. A family's list runs by version, and the others by the time of loading.
 type catalog struct {
 	names    []string
 	byName   map[string]*entry
 	byFamily map[string][]*entry
 	byPlace  map[string][]*entry
+	byHash   map[string][]*entry
+	sites    sites
 }
 
-func (db *DB) catalog(ctx context.Context) (*catalog, error) {
-	c := &catalog{byName: map[string]*entry{}, byFamily: map[string][]*entry{}, byPlace: map[string][]*entry{}}
+func newCatalog() *catalog {
+	return &catalog{
+		byName:   map[string]*entry{},
+		byFamily: map[string][]*entry{},
+		byPlace:  map[string][]*entry{},
+		byHash:   map[string][]*entry{},
+		sites:    sites{},
+	}
+}
+
+func (db *DB) catalog(ctx context.Context) (*catalog, error) { return db.catalogOf(ctx, "reports") }
+
+// catalogOf reads a table or subquery that has the columns of reports.
+func (db *DB) catalogOf(ctx context.Context, reports string) (*catalog, error) {
+	c := newCatalog()
+	query := `SELECT report, coalesce(path, ''), coalesce(content_hash, ''), coalesce(file_stamp, ''), loaded_at,
+		CASE WHEN cardinality(tags) > 0 THEN to_json(tags)::VARCHAR ELSE '' END
+		FROM ` + reports + ` ORDER BY loaded_at, report`
 	err := db.each(ctx, func(rows *sql.Rows) error {
-		var name, place, hash, stamp string
-		err := rows.Scan(&name, &place, &hash, &stamp)
-		c.add(newEntry(name, place, hash, stamp))
-		return err
-	}, "SELECT report, coalesce(path, ''), coalesce(content_hash, ''), coalesce(file_stamp, '') FROM reports ORDER BY loaded_at, report")
+		e := &entry{}
+		var loadedAt sql.NullTime
+		var tags string
+		if err := rows.Scan(&e.name, &e.place, &e.hash, &e.stamp, &loadedAt, &tags); err != nil {
+			return err
+		}
+		e.family, e.version = splitVersion(e.name)
+		e.loadedAt = loadedAt.Time
+		c.add(e)
+		if tags == "" {
+			return nil
+		}
+		return json.Unmarshal([]byte(tags), &e.tags)
+	}, query)
 	return c, err
 }
 
+// add enters a report, in place of the one with its name if there is one.
 func (c *catalog) add(e *entry) {
 	if old := c.byName[e.name]; old != nil {
-		isOld := func(other *entry) bool { return other == old }
-		c.byFamily[old.family] = slices.DeleteFunc(c.byFamily[old.family], isOld)
-		c.byPlace[old.place] = slices.DeleteFunc(c.byPlace[old.place], isOld)
+		c.unindex(old)
 	} else {
 		c.names = append(c.names, e.name)
 	}
-	c.byName[e.name], c.byPlace[e.place] = e, append(c.byPlace[e.place], e)
-	at, _ := slices.BinarySearchFunc(c.byFamily[e.family], e, func(a, b *entry) int { return a.version - b.version })
-	c.byFamily[e.family] = slices.Insert(c.byFamily[e.family], at, e)
-}
-
-// related returns the stored reports that new content would be a version of:
-// those under the name that the user gave, or else those from the same place.
-func (c *catalog) related(place, givenName string) []*entry {
-	switch {
-	case givenName == "":
-		return c.byPlace[place]
-	case c.byFamily[givenName] == nil && c.byName[givenName] != nil: // the name of one version
-		return []*entry{c.byName[givenName]}
+	c.byName[e.name] = e
+	c.byFamily[e.family] = insertSorted(c.byFamily[e.family], e, byVersion)
+	c.byPlace[e.place] = insertSorted(c.byPlace[e.place], e, byLoadTime)
+	if e.hash != "" {
+		c.byHash[e.hash] = insertSorted(c.byHash[e.hash], e, byLoadTime)
 	}
-	return c.byFamily[givenName]
 }
 
-// next returns the name of a family's next version.
-func (c *catalog) next(family string) string {
-	versions := c.byFamily[family]
-	if len(versions) == 0 {
-		return family
+func (c *catalog) unindex(e *entry) {
+	isIt := func(other *entry) bool { return other == e }
+	c.byFamily[e.family] = slices.DeleteFunc(c.byFamily[e.family], isIt)
+	c.byPlace[e.place] = slices.DeleteFunc(c.byPlace[e.place], isIt)
+	c.byHash[e.hash] = slices.DeleteFunc(c.byHash[e.hash], isIt)
+}
+
+func byVersion(a, b *entry) int { return cmp.Compare(a.version, b.version) }
+
+func byLoadTime(a, b *entry) int { return cmp.Or(a.loadedAt.Compare(b.loadedAt), byVersion(a, b)) }
+
+func insertSorted(entries []*entry, e *entry, order func(a, b *entry) int) []*entry {
+	at, _ := slices.BinarySearchFunc(entries, e, order)
+	return slices.Insert(entries, at, e)
+}
+
+// last returns the newest of a list of entries, or nil.
+func last(entries []*entry) *entry {
+	if len(entries) == 0 {
+		return nil
 	}
-	return family + "@" + strconv.Itoa(versions[len(versions)-1].version+1)
+	return entries[len(entries)-1]
 }
 
-// free returns the first of names that no report has, or failing that a new version of the first.
-func (c *catalog) free(names []string) string {
-	for _, name := range names {
-		if len(c.byFamily[name]) == 0 && c.byName[name] == nil {
+// isFree reports whether a name would start a family of its own.
+func (c *catalog) isFree(name string) bool {
+	return len(c.byFamily[name]) == 0 && c.byName[name] == nil
+}
+
+// freeName returns the first of names that is free. If none is, it numbers the
+// first in a way that is no version: the reports that hold these names are unrelated.
+func (c *catalog) freeName(names []string) string {
+	if i := slices.IndexFunc(names, c.isFree); i >= 0 {
+		return names[i]
+	}
+	for n := 2; ; n++ {
+		if name := names[0] + "-" + strconv.Itoa(n); c.isFree(name) {
 			return name
 		}
 	}
-	return c.next(newEntry(names[0], "", "", "").family)
 }
 
-func (db *DB) delete(ctx context.Context, catalog string, names []string) error {
-	if len(names) == 0 {
-		return nil
+// nextVersion returns the name for new content in a family, which may be empty yet.
+func (c *catalog) nextVersion(family string) string {
+	latest := last(c.byFamily[family])
+	if latest == nil {
+		return family
 	}
-	for _, t := range schema.Tables {
-		if err := db.exec(ctx, fmt.Sprintf("DELETE FROM %s.main.%s WHERE report IN (SELECT unnest(?::VARCHAR[]))", catalog, t.Name), names); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// target returns the catalog that reports are written to.
-func (db *DB) target(temporary bool) string {
-	if db.file == nil || db.options.Mode == ReadOnly || temporary {
-		return local
-	}
-	return stored
+	return versionName(family, latest.version+1)
 }

@@ -3,10 +3,12 @@ package engine
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
-	"slices"
+	"time"
 
 	"github.com/perfql/perfql/loaders"
 	"github.com/perfql/perfql/schema"
@@ -24,75 +26,144 @@ func (l *load) importExport(ctx context.Context, s *loaders.Source) error {
 	if err != nil {
 		return err
 	}
-	var exported []*entry
-	err = l.db.each(ctx, func(rows *sql.Rows) error {
-		var name, place, hash string
-		err := rows.Scan(&name, &place, &hash)
-		exported = append(exported, newEntry(name, place, hash, ""))
-		return err
-	}, "SELECT report, coalesce(path, ''), coalesce(content_hash, '') FROM "+sources[schema.Lookup("reports")]+" ORDER BY loaded_at, report")
+	export, err := l.db.catalogOf(ctx, sources[schema.Lookup("reports")])
 	if err != nil {
 		return err
 	}
-	added, from, to := l.nameExported(s, exported)
-	err = l.db.transact(ctx, func() error { return l.copyExported(ctx, sources, from, to, &added) })
+	plan := l.planImport(s, export)
+	added := Summary{Reports: plan.reports}
+	err = l.db.transact(ctx, func() error { return l.carryOut(ctx, plan, sources, &added) })
 	if err != nil {
+		// The catalog has the plan in it, which did not come about.
 		var reread error
 		l.known, reread = l.db.catalog(ctx)
 		return errors.Join(err, reread)
+	}
+	for _, r := range plan.renames {
+		l.db.notify(fmt.Sprintf("%s is now %s, since %s holds an older version of it", r.from, r.to, s.Place()))
 	}
 	l.answer(s)
 	l.summary.merge(added)
 	return nil
 }
 
-// nameExported decides what becomes of each report, and returns the old and new names of those to copy.
-func (l *load) nameExported(s *loaders.Source, exported []*entry) (added Summary, from, to []string) {
-	fresh := map[*entry]bool{} // from this export
-	for _, e := range exported {
-		loaded := Loaded{e.name, Added, s.Args}
-		family := l.known.byFamily[e.family]
-		related := slices.DeleteFunc(slices.Clone(l.known.byPlace[e.place]), func(o *entry) bool { return fresh[o] })
-		same := slices.IndexFunc(related, func(o *entry) bool { return o.hash == e.hash })
-		switch {
-		case same >= 0:
-			loaded.Name, loaded.Outcome = related[same].name, Unchanged
-		case s.Named:
-			loaded.Name = l.known.free([]string{s.Names[0] + "/" + e.name})
-		case len(family) == 0 || l.known.byName[e.name] == nil && (fresh[family[0]] || family[0].place == e.place):
-		case family[0].place == e.place:
-			loaded.Name, loaded.Outcome = l.known.next(e.family), Versioned
-		default: // another machine's report of the same name
-			var names []string
-			for _, folder := range s.Names {
-				names = append(names, folder+"/"+e.name)
-			}
-			loaded.Name = l.known.free(names)
-		}
-		if added.Reports = append(added.Reports, loaded); loaded.Outcome != Unchanged {
-			renamed := newEntry(loaded.Name, e.place, e.hash, "")
-			l.known.add(renamed)
-			from, to, fresh[renamed] = append(from, e.name), append(to, loaded.Name), true
-		}
-	}
-	return added, from, to
-}
-
-func (l *load) copyExported(ctx context.Context, sources map[*schema.Table]string, from, to []string, added *Summary) error {
-	if len(from) == 0 {
+func (l *load) carryOut(ctx context.Context, plan importPlan, sources map[*schema.Table]string, added *Summary) error {
+	if len(plan.copies) == 0 {
 		return nil
 	}
-	counts := map[string]*int{"runs": &added.Runs, "functions": &added.Functions, "loops": &added.Loops, "regions": &added.Regions, "notices": &added.Notices}
+	for _, r := range plan.renames {
+		if err := l.db.rename(ctx, l.target, r.from, r.to); err != nil {
+			return err
+		}
+	}
+	labels, err := l.labelCopies(ctx, plan.copies)
+	if err != nil {
+		return err
+	}
+	if err := l.db.delete(ctx, l.target, plan.replaced); err != nil {
+		return err
+	}
+	counts := map[string]*int{
+		"runs": &added.Runs, "functions": &added.Functions, "loops": &added.Loops,
+		"regions": &added.Regions, "notices": &added.Notices,
+	}
 	for _, t := range schema.Tables {
-		result, err := l.db.conn.ExecContext(ctx, fmt.Sprintf(`INSERT INTO %s.main.%s BY NAME
-			SELECT exported.* REPLACE (new_name AS report) FROM %s exported
-			JOIN (SELECT unnest(?::VARCHAR[]) AS old_name, unnest(?::VARCHAR[]) AS new_name) ON report = old_name`,
-			l.target, t.Name, sources[t]), from, to)
+		rows, err := l.copyTable(ctx, t, sources[t], labels)
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.Name, err)
 		}
-		if n, err := result.RowsAffected(); err == nil && counts[t.Name] != nil {
-			*counts[t.Name] = int(n)
+		if counts[t.Name] != nil {
+			*counts[t.Name] = rows
+		}
+	}
+	for _, c := range plan.copies {
+		if err := l.recountWorkers(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyLabel is what a report's rows get in place of what the export has.
+type copyLabel struct {
+	ExportedName string            `json:"exported_name"`
+	Name         string            `json:"new_name"`
+	App          string            `json:"new_app,omitempty"`
+	Tags         map[string]string `json:"new_tags,omitzero"`
+	LoadedAt     time.Time         `json:"new_loaded_at,omitzero"`
+}
+
+// copyLabelTypes tells DuckDB the types in a list of labels.
+const copyLabelTypes = `[{"exported_name": "VARCHAR", "new_name": "VARCHAR", "new_app": "VARCHAR",
+	"new_tags": "MAP(VARCHAR, VARCHAR)", "new_loaded_at": "TIMESTAMP"}]`
+
+// labelCopies returns the labels of the reports to copy, as JSON.
+func (l *load) labelCopies(ctx context.Context, copies []*reportCopy) (string, error) {
+	var labels []copyLabel
+	for _, c := range copies {
+		label := copyLabel{ExportedName: c.exported.name, Name: c.stored.name, App: l.options.App, LoadedAt: c.stored.loadedAt}
+		if !maps.Equal(c.stored.tags, c.exported.tags) {
+			label.Tags = map[string]string{}
+			for _, tag := range (loaders.Options{Tags: c.stored.tags}).StoredTags() {
+				label.Tags[tag.Key] = tag.Value
+			}
+		}
+		if c.replaces && label.App == "" {
+			var err error
+			if label.App, err = l.db.onlyApp(ctx, c.stored.name); err != nil {
+				return "", err
+			}
+		}
+		labels = append(labels, label)
+	}
+	text, err := json.Marshal(labels)
+	return string(text), err
+}
+
+func (l *load) copyTable(ctx context.Context, t *schema.Table, source, labels string) (rows int, err error) {
+	changes := "coalesce(new_app, app) AS app"
+	if len(t.Key) == 0 {
+		changes = "coalesce(new_tags, tags) AS tags, new_loaded_at AS loaded_at"
+	}
+	statement := fmt.Sprintf(`INSERT INTO %s.main.%s BY NAME
+		SELECT exported.* REPLACE (new_name AS report, %s) FROM %s exported
+		JOIN (SELECT unnest(from_json(?, '%s'), max_depth := 2)) ON report = exported_name`,
+		l.target, t.Name, changes, source, copyLabelTypes)
+	result, err := l.db.conn.ExecContext(ctx, statement, labels)
+	if err != nil {
+		return 0, err
+	}
+	n, err := result.RowsAffected()
+	return int(n), err
+}
+
+// recountWorkers applies the tags processes and threads, if they are new to an imported report.
+func (l *load) recountWorkers(ctx context.Context, c *reportCopy) error {
+	options := loaders.Options{Tags: c.stored.tags}
+	if options.CountsWorkersLike(loaders.Options{Tags: c.exported.tags}) {
+		return nil
+	}
+	table := l.target + ".main.runs"
+	runs := map[string]schema.Facts{}
+	err := l.db.each(ctx, func(rows *sql.Rows) error {
+		var run string
+		var f schema.Facts
+		err := rows.Scan(&run, &f.Processes, &f.Threads, &f.ObservedProcesses, &f.ObservedThreads, &f.MPICommand, &f.Parallelism)
+		runs[run] = f
+		return err
+	}, `SELECT run, processes, threads, observed_processes, observed_threads, coalesce(mpi_command, ''), coalesce(parallelism, '')
+		FROM `+table+" WHERE report = ?", c.stored.name)
+	if err != nil {
+		return err
+	}
+	for run, facts := range runs {
+		if err := options.CountWorkers(&facts); err != nil {
+			return err
+		}
+		err := l.db.exec(ctx, "UPDATE "+table+" SET processes = ?, threads = ?, workers = ? WHERE report = ? AND run = ?",
+			facts.Processes, facts.Threads, facts.Workers, c.stored.name, run)
+		if err != nil {
+			return err
 		}
 	}
 	return nil

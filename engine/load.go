@@ -17,7 +17,9 @@ type LoadOptions struct {
 	App string
 	// Tags are stored with each report. The tags processes and threads override it.
 	Tags map[string]string
-	// Replace puts new content in the place of a report's latest version, and not beside it.
+	// Replace reads every report again. Content that is stored updates its own version, and new
+	// content takes the place of the latest. Either keeps the stored application and tags, unless
+	// App or Tags has others; a tag with an empty value is dropped.
 	Replace bool
 	// Temporary keeps the reports out of the database file: they are seen until Close.
 	Temporary bool
@@ -43,6 +45,17 @@ type Loaded struct {
 	Name    string
 	Outcome Outcome
 	Args    []int // the positions of the paths that led to it
+	// Twin names another report with the same content, if this one is newly stored as a copy of it.
+	Twin string
+}
+
+// loaded describes what became of a source.
+func (c *catalog) loaded(e *entry, outcome Outcome, s *loaders.Source) Loaded {
+	loaded := Loaded{Name: e.name, Outcome: outcome, Args: s.Args}
+	if outcome == Added || outcome == Versioned {
+		loaded.Twin = c.twinOf(e)
+	}
+	return loaded
 }
 
 // Summary tells what a load did. The counts are of the rows that it added.
@@ -69,6 +82,7 @@ func (db *DB) Load(ctx context.Context, options LoadOptions, paths ...string) (S
 // LoadFS is Load for paths in fsys; "." is all of it.
 func (db *DB) LoadFS(ctx context.Context, fsys fs.FS, options LoadOptions, paths ...string) (Summary, error) {
 	l := load{db: db, options: options, reading: loaders.Options{App: options.App, Tags: options.Tags}}
+	l.written = map[string]bool{}
 	if err := l.reading.Check(); err != nil {
 		return Summary{}, err
 	}
@@ -106,6 +120,8 @@ type load struct {
 	reading loaders.Options
 	target  string
 	known   *catalog
+	done    int             // How many sources are dealt with.
+	written map[string]bool // The reports that this load has stored. It replaces none of them.
 
 	summary  Summary
 	failures []error
@@ -124,9 +140,11 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 			sources = append(sources, s)
 		}
 	}
+	// An archive comes after the folder that it was unpacked to, which then gives the report its name.
+	slices.SortStableFunc(sources, func(a, b *loaders.Source) int { return a.ArchiveDepth() - b.ArchiveDepth() })
 	// While a new database is being made, the parsers can already work.
 	early := l.db.isUnmade()
-	l.known = &catalog{}
+	l.known = newCatalog()
 	if !early {
 		if err := l.open(ctx); err != nil {
 			return err

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"github.com/perfql/perfql/loaders"
@@ -20,8 +19,10 @@ const (
 type parsed struct {
 	source *loaders.Source
 	report *schema.Report
-	same   *entry // if set, the files have not changed since it was stored, and were not read
 	err    error
+
+	// untouched, if set, is the stored report whose files have not changed since, and so were not read.
+	untouched *entry
 }
 
 func (p parsed) rows() (n int64) {
@@ -46,7 +47,7 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 	related := make([][]*entry, len(sources))
 	for i, s := range sources {
 		if !l.options.Replace {
-			related[i] = slices.Clone(l.known.related(s.Place(), givenName(s)))
+			related[i] = l.known.lineageOf(s).relatives
 		}
 	}
 	p := &pipeline{results: make(chan chan parsed, aheadReports), taken: make(chan struct{}, 1)}
@@ -97,19 +98,12 @@ func (p *pipeline) stop() {
 	}
 }
 
-func givenName(s *loaders.Source) string {
-	if s.Named {
-		return s.Names[0]
-	}
-	return ""
-}
-
 func (l *load) read(s *loaders.Source, related []*entry) parsed {
 	stamp := s.Stamp() // before reading, so that a change meanwhile shows next time
 	for _, e := range related {
 		if stamp != "" && e.stamp == stamp && e.place == s.Place() {
 			s.Forget()
-			return parsed{source: s, same: e}
+			return parsed{source: s, untouched: e}
 		}
 	}
 	report, err := s.Load(l.reading)

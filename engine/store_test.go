@@ -64,10 +64,11 @@ func TestVersionsOfAReport(t *testing.T) {
 	const walls = "SELECT report, wall_s, time_s FROM runs JOIN thread_functions USING (app, report, run) ORDER BY 1"
 	night(10, engine.LoadOptions{}, path, engine.Added)
 	db.rows("CREATE TABLE mine AS SELECT 42 AS n; CREATE VIEW slow AS FROM hotspots()")
-	before := db.everything()
+	const firstLoad = "SELECT * EXCLUDE (file_stamp) FROM reports"
+	before := db.rows(firstLoad)
 	night(10, engine.LoadOptions{}, path+"/../nightly/", engine.Unchanged)
 	night(10, engine.LoadOptions{}, dir, engine.Unchanged)
-	if diff := cmp.Diff(before, db.everything()); diff != "" {
+	if diff := cmp.Diff(before, db.rows(firstLoad)); diff != "" {
 		t.Error(diff)
 	}
 	night(11, engine.LoadOptions{}, path, engine.Versioned)

@@ -82,13 +82,11 @@ func Find(ctx context.Context, s Search) *Found {
 		w := walker{ctx: ctx, search: &s, spool: &found.spool}
 		w.argument(file)
 		found.Errors[i], found.Notes = w.errors, append(found.Notes, w.notes...)
+		spellOutNamesakes(w.parts)
 		for _, p := range w.parts {
-			source := &Source{Named: name != "", parts: []part{p}}
+			source := &Source{parts: []part{p}}
 			if name != "" {
-				source.Names = []string{name}
-				if len(w.parts) > 1 {
-					source.Names[0] += "/" + p.name(p.keep)
-				}
+				source.giveName(name, len(w.parts) > 1)
 			}
 			single := source.Named && len(w.parts) == 1 && p.kind != export
 			// The same place counts once, unless it is given under two names.
@@ -96,7 +94,9 @@ func Find(ctx context.Context, s Search) *Found {
 			case seen[name+"\x00"+p.place] != nil:
 				source = seen[name+"\x00"+p.place]
 			case single && earlier != nil:
-				earlier.parts, source = append(earlier.parts, p), earlier
+				earlier.parts = append(earlier.parts, p)
+				earlier.FolderName, earlier.Below = "", ""
+				source = earlier
 			case single:
 				named[name] = source
 				fallthrough
@@ -161,6 +161,7 @@ func (w *walker) argument(file string) {
 	if at.path.Name == "." {
 		at.segments = []string{"report"} // all of an fs.FS has no name of its own
 	}
+	at.spelt = at.segments
 	switch {
 	case at.place == w.search.Avoid:
 		w.errors = append(w.errors, fmt.Errorf("%s: this is the database, and no report", file))

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,9 @@ type Source struct {
 	Names []string
 	// Named is set when the user gave the name.
 	Named bool
+	// FolderName and Below are set for a report that was found below the folder of
+	// NAME=FOLDER. They are that NAME, and the report's path below the folder.
+	FolderName, Below string
 	// Args lists the positions of the arguments that led to it.
 	Args []int
 
@@ -74,9 +78,12 @@ type part struct {
 	place string // the path with links resolved
 	given bool
 
-	segments []string // of the path, for names
-	keep     int      // how many of the last segments make the name
-	ext      string   // that the last segment has lost
+	streamed bool // It came through a pipe.
+	archives int  // How many archives it is in.
+
+	segments []string // Of the path without extensions, for names.
+	spelt    []string // The same with their extensions.
+	below    int      // How many of the segments are below the argument.
 }
 
 // Place returns where the report is, the same however its path was spelt.
@@ -94,6 +101,14 @@ func (s *Source) Places() []string {
 
 // Given reports whether the source is a PATH itself, and was not met in a search.
 func (s *Source) Given() bool { return s.parts[0].given }
+
+// IsStream reports whether the source came through a pipe, so that its place says nothing of it.
+func (s *Source) IsStream() bool {
+	return slices.ContainsFunc(s.parts, func(p part) bool { return p.streamed })
+}
+
+// ArchiveDepth returns how many archives the source is in.
+func (s *Source) ArchiveDepth() int { return s.parts[0].archives }
 
 // IsExport reports whether the source is a folder that `perfql export` wrote.
 // Such a source is read with OpenExported and not with Load.
@@ -145,7 +160,7 @@ func (o Options) Check() error {
 func (o Options) overrides() (assemble.Overrides, error) {
 	overrides := assemble.Overrides{App: o.App}
 	for key, field := range map[string]*schema.Int{"processes": &overrides.Processes, "threads": &overrides.Threads} {
-		if text, ok := o.Tags[key]; ok {
+		if text := o.Tags[key]; text != "" {
 			n, err := strconv.Atoi(text)
 			if err != nil || n < 1 || n > vocab.MaxWorkers {
 				return overrides, fmt.Errorf("the tag %s must be a positive whole number, not %q", key, text)
@@ -154,6 +169,27 @@ func (o Options) overrides() (assemble.Overrides, error) {
 		}
 	}
 	return overrides, nil
+}
+
+// CountsWorkersLike reports whether two sets of tags say the same of processes and threads.
+func (o Options) CountsWorkersLike(other Options) bool {
+	return o.Tags["processes"] == other.Tags["processes"] && o.Tags["threads"] == other.Tags["threads"]
+}
+
+// CountWorkers applies the tags processes and threads to the facts of a run that was read before.
+func (o Options) CountWorkers(facts *schema.Facts) error {
+	overrides, err := o.overrides()
+	one := assemble.Builder{Report: schema.Report{Runs: []*schema.Run{{Facts: *facts}}}}
+	*facts = one.Finish(overrides).Runs[0].Facts
+	return err
+}
+
+// StoredTags returns the tags as a report keeps them.
+func (o Options) StoredTags() (tags schema.Map[string]) {
+	for _, key := range slices.Sorted(maps.Keys(o.Tags)) {
+		tags.Set(key, o.Tags[key])
+	}
+	return tags
 }
 
 // Load reads the report: whole, or not at all. The caller gives it its name.
@@ -186,10 +222,7 @@ func (s *Source) Load(o Options) (report *schema.Report, err error) {
 		Path: s.Place(), Format: strings.Join(slices.Compact(formats), "+"), ToolVersion: all.vocab.Version,
 		ContentHash: strings.Join(hashes, "+"), LoaderVersion: schema.Of[int64](Version),
 	}
-	for key, value := range o.Tags {
-		report.Info.Tags.Set(key, value)
-	}
-	slices.SortFunc(report.Info.Tags, func(a, b schema.Entry[string]) int { return strings.Compare(a.Key, b.Key) })
+	report.Info.Tags = o.StoredTags()
 	return report, nil
 }
 

@@ -44,14 +44,22 @@ type walker struct {
 type spot struct {
 	path     files.Path
 	place    string
-	segments []string
+	segments []string // Of the path, with each archive as the folder that it unpacks to.
+	spelt    []string // The same with the archives' own names.
+	streamed bool
 	below    int  // how many of the segments are below the argument
 	archives int  // how many it is in
 	given    bool // it is the argument itself
 }
 
 func (s spot) child(name string) spot {
-	return spot{s.path.Join(name), path.Join(s.place, name), append(slices.Clip(s.segments), name), s.below + 1, s.archives, false}
+	s.path = s.path.Join(name)
+	s.place = path.Join(s.place, name)
+	s.segments = append(slices.Clip(s.segments), name)
+	s.spelt = append(slices.Clip(s.spelt), name)
+	s.below++
+	s.given = false
+	return s
 }
 
 func (w *walker) add(kind partKind, at spot) {
@@ -237,6 +245,8 @@ func mayBePacked(head []byte) bool {
 // stream reads standard input or a pipe.
 func (w *walker) stream(r io.Reader, place, name string) {
 	at := spot{path: files.Path{Name: name}, place: place, segments: []string{name}, given: true}
+	at.spelt = at.segments
+	at.streamed = true
 	buffered := bufio.NewReader(r)
 	content := io.Reader(buffered)
 	if head, _ := buffered.Peek(1024); mayBePacked(head) {
@@ -268,8 +278,12 @@ func (w *walker) unpack(at spot, content io.Reader, size int64) (files.Kind, io.
 		w.errors = append(w.errors, fmt.Errorf("%s: archives are nested deeper than the limit of %d", at.path, MaxArchiveDepth))
 		return kind, nil
 	}
-	stem := strings.TrimSuffix(inner, ".tar")
-	root := spot{folder, at.place, append(slices.Clone(at.segments[:len(at.segments)-1]), stem), at.below, at.archives + 1, false}
+	stem, _ := ArchiveStem(base)
+	root := at
+	root.path = folder
+	root.segments = append(slices.Clone(at.segments[:len(at.segments)-1]), stem)
+	root.archives++
+	root.given = false
 	// An archive of one folder or file is usually named after it.
 	entries, _ := folder.List() // the root always exists
 	entries = slices.DeleteFunc(entries, func(e files.Entry) bool { return e.Name[0] == '.' || e.Name == "__MACOSX" })

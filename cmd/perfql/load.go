@@ -26,6 +26,6 @@ place, or under a stored NAME, goes beside the old as NAME@2.`,
 		}),
 	}
 	p.loadFlags(cmd)
-	cmd.Flags().BoolVar(&p.Loading.Replace, "replace", false, "read each report again, in place of its latest version")
+	cmd.Flags().BoolVar(&p.Loading.Replace, "replace", false, "read each report again: stored content updates its own version, new content replaces the latest")
 	return cmd
 }

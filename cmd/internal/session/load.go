@@ -39,6 +39,7 @@ func (s *Session) Load(ctx context.Context, options engine.LoadOptions, paths []
 	if replaced := names[engine.Replaced]; len(replaced) > 0 {
 		s.Say("replaced %s", suggest.List(replaced))
 	}
+	s.sayTwins(summary)
 	unchanged := names[engine.Unchanged]
 	if len(unchanged) > 0 && (options.App != "" || len(options.Tags) > 0) {
 		s.Say("already loaded, so --app and --tag do not apply: %s; `perfql load --replace` applies them", suggest.List(unchanged))
@@ -47,6 +48,20 @@ func (s *Session) Load(ctx context.Context, options engine.LoadOptions, paths []
 		s.Say("%s", describe(summary, len(unchanged)))
 	}
 	return summary, err
+}
+
+// sayTwins counts the reports that are copies of others, since each counts again in any sum over reports.
+func (s *Session) sayTwins(summary engine.Summary) {
+	var twins []string
+	for _, r := range summary.Reports {
+		if r.Twin != "" {
+			twins = append(twins, r.Name+" = "+r.Twin)
+		}
+	}
+	if len(twins) > 0 {
+		s.Say("%s with the same content as another report, each loaded on its own: %s",
+			Count(len(twins), "twin"), suggest.List(twins))
+	}
 }
 
 func describe(summary engine.Summary, unchanged int) string {
