@@ -1,49 +1,48 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/perfql/perfql/internal/filelock"
 )
 
-// DuckDB guards a file with a POSIX lock, which belongs to the process: it does
-// not keep two DB values in one process apart, and closing any descriptor of the
-// file drops it. So the process keeps its own count of who holds each file.
-var process struct {
+// A POSIX lock belongs to the process, and so does not keep two DB values in
+// one process apart. The process keeps its own count of who holds each file.
+var process = struct {
 	sync.Mutex
 	files map[string]*holders
-}
+}{files: map[string]*holders{}}
 
 type holders struct {
 	count  int
 	writer bool
-	keeper *os.File // restores the lock of the readers that remain
+	lock   *filelock.Lock
 }
 
-var errHeldHere = errors.New("Could not set lock: Conflicting lock is held in this program") //nolint:staticcheck // worded as DuckDB's
-
+// lock takes the file's lock. If another holds it, the error is a *filelock.HeldError.
 func (f *storeFile) lock(write bool) error {
 	process.Lock()
 	defer process.Unlock()
 	h := process.files[f.path]
 	if h != nil && (write || h.writer) {
-		return errHeldHere
+		return &filelock.HeldError{Holder: "this program"}
 	}
-	if process.files == nil {
-		process.files = map[string]*holders{}
+	if h == nil {
+		lock, err := filelock.Take(f.path, write)
+		if err != nil {
+			return err
+		}
+		h = &holders{writer: write, lock: lock}
+		process.files[f.path] = h
 	}
-	f.held = cmp.Or(h, &holders{writer: write})
-	f.held.count++
-	process.files[f.path] = f.held
+	h.count++
+	f.held = h
 	return nil
 }
 
@@ -51,42 +50,45 @@ func (f *storeFile) unlock() {
 	process.Lock()
 	defer process.Unlock()
 	h := f.held
-	if f.held = nil; h == nil {
+	if h == nil {
 		return
 	}
-	if h.count--; h.count == 0 {
-		_ = h.keeper.Close() // it may be nil, and was never written
-		delete(process.files, f.path)
+	f.held = nil
+	h.count--
+	if h.count > 0 {
+		h.lock.Renew() // DuckDB has closed one of its descriptors
 		return
 	}
-	if h.keeper == nil {
-		h.keeper, _ = os.Open(f.path) // if it is gone, so is the need for a lock
-	}
-	_ = unix.FcntlFlock(h.keeper.Fd(), unix.F_SETLK, &unix.Flock_t{Type: unix.F_RDLCK})
+	h.lock.Release()
+	delete(process.files, f.path)
 }
 
-// whenUnlocked calls attach until it no longer meets a lock. Each new holder
-// gets the full wait, so that a queue of jobs is served however long it is.
-func (db *DB) whenUnlocked(ctx context.Context, write bool, attach func() error) error {
+// whenUnlocked calls attach with the file's lock, which stays unless attach fails. Each
+// new holder gets the full wait, so that a queue of jobs is served however long it is.
+func (f *storeFile) whenUnlocked(ctx context.Context, write bool, attach func() error) error {
 	var holder string
 	var since time.Time
 	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
-		err := db.file.lock(write)
+		err := f.lock(write)
 		if err == nil {
-			if err = attach(); err != nil {
-				db.file.unlock()
-			}
+			err = attach()
 		}
-		if err == nil || !strings.Contains(err.Error(), "Could not set lock") {
+		if err == nil {
+			return nil
+		}
+		f.unlock()
+		now := lockHolder(err)
+		if now == "" {
 			return err
 		}
-		if now := lockHolder(err); now != holder {
-			if holder == "" && db.options.Wait > 0 {
-				db.notify(fmt.Sprintf("%s is locked by %s; waiting up to %v", db.options.Path, now, db.options.Wait))
-			}
-			holder, since = now, time.Now()
+		if holder == "" && f.wait > 0 {
+			f.notify(fmt.Sprintf("%s is locked by %s; waiting up to %v", f.name, now, f.wait))
 		}
-		if time.Since(since) > db.options.Wait {
+		if now != holder {
+			holder = now
+			since = time.Now()
+		}
+		if time.Since(since) > f.wait {
 			return fmt.Errorf("it is still locked by %s; end that, or wait longer with --wait", holder)
 		}
 		select {
@@ -97,9 +99,13 @@ func (db *DB) whenUnlocked(ctx context.Context, write bool, attach func() error)
 	}
 }
 
+// lockHolder names who holds the lock that err is about. It returns "" for any other error.
 func lockHolder(err error) string {
-	if m := regexp.MustCompile(`held in (.*?(?:\(PID \d+\)|PID \d+|this program)(?: by user [\w-]+)?)`).FindStringSubmatch(err.Error()); m != nil {
-		return m[1]
+	if held, ok := errors.AsType[*filelock.HeldError](err); ok {
+		return held.Holder
 	}
-	return "another process"
+	if strings.Contains(err.Error(), "Could not set lock") { // DuckDB's words
+		return filelock.Unknown
+	}
+	return ""
 }

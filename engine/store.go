@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/perfql/perfql/internal/atomicfile"
+	"github.com/perfql/perfql/internal/filelock"
 	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/schema"
 )
@@ -16,12 +18,24 @@ import (
 // storeFile is the database on disk. It is locked while it is attached.
 type storeFile struct {
 	path     string // absolute, with links resolved
-	attached bool
-	held     *holders
+	name     string // as the user gave it
+	readOnly bool
+	wait     time.Duration
+	notify   func(message string)
+
+	attached  bool
+	held      *holders
+	toldOfLog bool // a reader has said that it passes a stale log by
 }
 
 func (db *DB) openFile(ctx context.Context) error {
-	db.file = &storeFile{path: realPath(db.options.Path)}
+	db.file = &storeFile{
+		path:     realPath(db.options.Path),
+		name:     db.options.Path,
+		readOnly: db.options.Mode == ReadOnly,
+		wait:     db.options.Wait,
+		notify:   db.notify,
+	}
 	switch _, err := os.Stat(db.file.path); {
 	case err == nil:
 		return db.attach(ctx)
@@ -66,9 +80,7 @@ func (db *DB) attach(ctx context.Context) error {
 }
 
 func (db *DB) attachAs(ctx context.Context, write bool) error {
-	// Small row groups are written while the next reports are parsed, and a nightly load rewrites little.
-	statement := fmt.Sprintf("ATTACH %s AS %s (TYPE DUCKDB, READ_ONLY %t, ROW_GROUP_SIZE 61440)", sqltext.Quote(db.file.path), stored, !write)
-	err := db.whenUnlocked(ctx, write, func() error { return db.exec(ctx, statement) })
+	err := db.file.whenUnlocked(ctx, write, func() error { return db.attachLocked(ctx, write) })
 	switch {
 	case err == nil:
 	case strings.Contains(err.Error(), "not a valid DuckDB database"):
@@ -86,6 +98,31 @@ func (db *DB) attachAs(ctx context.Context, write bool) error {
 		return errors.Join(err, db.Release())
 	}
 	return db.exec(context.WithoutCancel(ctx), "USE "+stored)
+}
+
+// attachLocked has DuckDB open the file, whose lock is held, and pins that lock.
+func (db *DB) attachLocked(ctx context.Context, write bool) error {
+	path, err := db.file.pathToAttach(write)
+	if err != nil {
+		return err
+	}
+	if path != db.file.path {
+		defer os.Remove(path)
+	}
+	if write {
+		if err := db.exec(ctx, commitToFile); err != nil {
+			return err
+		}
+	}
+	// Small row groups are written while the next reports are parsed, and a nightly load rewrites little.
+	const attach = "ATTACH %s AS %s (TYPE DUCKDB, READ_ONLY %t, ROW_GROUP_SIZE 61440)"
+	if err := db.exec(ctx, fmt.Sprintf(attach, sqltext.Quote(path), stored, !write)); err != nil {
+		return err
+	}
+	if err := db.file.held.lock.Pin(); err != nil {
+		return errors.Join(err, db.exec(context.WithoutCancel(ctx), "DETACH "+stored))
+	}
+	return nil
 }
 
 func (db *DB) notOurs() error {
@@ -132,17 +169,37 @@ func (db *DB) create(ctx context.Context) error {
 		err = errors.Join(err, db.exec(context.WithoutCancel(ctx), "DETACH draft"))
 	}
 	if err == nil {
-		if err = os.Link(draft, db.file.path); errors.Is(err, fs.ErrExist) {
-			return nil // a rival made it
-		}
-		if err != nil { // a file system without hard links
-			err = os.Rename(draft, db.file.path)
-		}
+		err = db.file.publish(draft)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot create %s: %w", db.options.Path, err)
 	}
 	return nil
+}
+
+// publish gives a new database the file's name, unless a rival has made one.
+// A log that is there was left by a database that is gone.
+func (f *storeFile) publish(draft string) error {
+	// The lock keeps rivals from the new file until that log is out of the way.
+	lock, err := filelock.Take(draft, true)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	if err := lock.Pin(); err != nil {
+		return err
+	}
+	err = os.Link(draft, f.path)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil { // a file system without hard links
+		err = os.Rename(draft, f.path)
+	}
+	if err != nil {
+		return err
+	}
+	return f.setLogAside()
 }
 
 // Release lets go of the database file's lock until the next call that needs
