@@ -3,10 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/perfql/perfql/internal/atomicfile"
 	"github.com/perfql/perfql/queries"
@@ -14,10 +15,16 @@ import (
 )
 
 // Export writes each of perfql's tables to a file in dir, as Parquet (the
-// default) or CSV. Loading dir gives the same rows back. No file that is there
-// is replaced until all are written.
+// default) or CSV. Loading dir gives the same rows back. It replaces only files
+// that are as an export left them, and none until all are written.
 func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) error {
-	m := manifest{Version: schema.Format, Format: cmp.Or(format, Parquet), Raw: raw, Rows: map[string]int{}}
+	m := manifest{
+		Version: schema.Format,
+		Format:  cmp.Or(format, Parquet),
+		Raw:     raw,
+		Rows:    map[string]int{},
+		Hashes:  map[string]string{},
+	}
 	if m.Format != Parquet && m.Format != CSV {
 		return fmt.Errorf("an export is parquet or csv, not %s", format)
 	}
@@ -27,46 +34,95 @@ func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) e
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	var files []*atomicfile.File
-	defer func() {
-		for _, f := range files {
-			f.Discard()
-		}
-	}()
-	create := func(name string) (*os.File, error) {
-		if err := db.CheckOutput(filepath.Join(dir, name)); err != nil {
-			return nil, err
-		}
-		f, err := atomicfile.Create(filepath.Join(dir, name))
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, f)
-		return f.File, nil
+	if err := db.checkExportTarget(filepath.Join(dir, manifestFile)); err != nil {
+		return err
 	}
+	files := map[string]*atomicfile.File{}
 	for _, t := range schema.Tables {
-		f, err := create(t.Name + "." + string(m.Format))
+		path := filepath.Join(dir, exportName(t, m.Format))
+		if err := db.checkExportTarget(path); err != nil {
+			return err
+		}
+		f, err := atomicfile.Create(path)
 		if err != nil {
 			return err
 		}
-		source, err := db.exportSource(ctx, t)
-		if err != nil {
+		defer f.Discard()
+		files[t.Name] = f
+		if err := db.exportTable(ctx, t, f.File, m); err != nil {
 			return err
 		}
-		r := Result{Query: &queries.Query{}, db: db, source: source}
-		if err := r.Write(ctx, f, WriteOptions{Format: m.Format, Raw: raw, reversible: true}); err != nil {
-			return err
-		}
-		m.Rows[t.Name] = r.count
 	}
-	f, err := create(manifestFile)
-	if err == nil {
-		err = json.NewEncoder(f).Encode(m)
+	// The folder is looked at only now, so that an edit during a long export is seen too.
+	earlier, err := exportedFiles(dir, func(source string) (int, error) { return db.count(ctx, source) })
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return err
 	}
-	for _, f := range files {
-		if err == nil {
-			err = f.Commit()
-		}
+	return publishExport(dir, m, files, earlier)
+}
+
+func (db *DB) checkExportTarget(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return notExported(path)
 	}
+	return db.CheckOutput(path)
+}
+
+// exportTable writes a table to f, and enters it in the manifest.
+func (db *DB) exportTable(ctx context.Context, t *schema.Table, f *os.File, m manifest) error {
+	source, err := db.exportSource(ctx, t)
+	if err != nil {
+		return err
+	}
+	r := Result{Query: &queries.Query{}, db: db, source: source}
+	if err := r.Write(ctx, f, WriteOptions{Format: m.Format, Raw: m.Raw, reversible: true}); err != nil {
+		return err
+	}
+	m.Rows[t.Name] = r.count
+	m.Hashes[exportName(t, m.Format)], err = hashFile(f.Name())
 	return err
+}
+
+// publishExport puts the files in place. earlier has the hashes of those that may be replaced.
+// Meanwhile the manifest says that the export is unfinished, and knows both the old files and
+// the new: after a kill the folder cannot be loaded, but can be exported to.
+func publishExport(dir string, m manifest, files map[string]*atomicfile.File, earlier map[string]string) error {
+	for _, t := range schema.Tables {
+		name := exportName(t, m.Format)
+		path := filepath.Join(dir, name)
+		if _, err := os.Lstat(path); err == nil && earlier[name] == "" {
+			return notExported(path)
+		}
+	}
+	// Files in the other format stay, and stay known.
+	hashes := maps.Clone(earlier)
+	maps.Copy(hashes, m.Hashes)
+	m.Hashes = hashes
+
+	meanwhile := manifest{Version: m.Version, Format: unfinished, Hashes: hashes, Replaced: earlier}
+	if err := meanwhile.write(dir); err != nil {
+		return err
+	}
+	for _, table := range publishOrder() {
+		if err := files[table].Commit(); err != nil {
+			return err
+		}
+	}
+	return m.write(dir)
+}
+
+// publishOrder starts with the tables by which a folder is known for an export,
+// so that no other table is ever there alone, and taken for a report.
+func publishOrder() []string {
+	order := []string{"reports", "runs", "run_metrics"}
+	for _, t := range schema.Tables {
+		if !slices.Contains(order, t.Name) {
+			order = append(order, t.Name)
+		}
+	}
+	return order
+}
+
+func notExported(path string) error {
+	return fmt.Errorf("%s is not from an export, or was changed since; move it, or export to another folder", path)
 }
