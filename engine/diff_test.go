@@ -74,6 +74,14 @@ func TestDiffKeepsRegionsOnOneLineApart(t *testing.T) {
 	db.want("SELECT status, count(*) FROM changes WHERE kind = 'region' GROUP BY 1", "same|56")
 }
 
+func TestDiffWithTiesAndUnequalRepeats(t *testing.T) {
+	db := experiments(t, map[string]madeup.Experiment{"a": repeats(20, 20, 20, 21, 22), "b": repeats(22, 22, 23)})
+	for _, sides := range [][2]string{{"a", "b"}, {"b", "a"}} {
+		db.diff(sides[0], sides[1])
+		db.want("SELECT status, p_value FROM changes WHERE kind = 'run'", "noise|0.1071") // twice 3 of the 56 ways
+	}
+}
+
 func TestGate(t *testing.T) {
 	db := experiments(t, map[string]madeup.Experiment{
 		"base": repeats(10, 10.1, 10.2, 10.3, 10.4), "slow": repeats(12, 12.1, 12.2, 12.3, 12.4), "noisy": repeats(8, 9, 11.5, 12, 13),

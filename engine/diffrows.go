@@ -8,9 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/perf/benchmath"
-
 	"github.com/perfql/perfql/engine/internal/match"
+	"github.com/perfql/perfql/engine/internal/stats"
 )
 
 // alpha is the level of significance.
@@ -28,10 +27,10 @@ const itemsQuery = `
 	LEFT JOIN (SELECT run, category, max(time_s) AS slowest FROM thread_categories WHERE report = $1 GROUP BY ALL) USING (run, category)
 	UNION ALL
 	SELECT 'module', run, coalesce(module, ''), '', '', '', 0, 0, false, coalesce(slowest, total_slowest), total
-	FROM (SELECT run, module, sum(max_thread_s) AS total_slowest, sum(time_s) AS total FROM functions WHERE report = $1 GROUP BY ALL)
+	FROM (SELECT run, module, _sum(max_thread_s) AS total_slowest, _sum(time_s) AS total FROM functions WHERE report = $1 GROUP BY ALL)
 	LEFT JOIN (
 		SELECT run, module, max(time_s) AS slowest
-		FROM (SELECT run, module, host, process, thread, sum(time_s) AS time_s FROM thread_functions WHERE report = $1 GROUP BY ALL) GROUP BY ALL
+		FROM (SELECT run, module, host, process, thread, _sum(time_s) AS time_s FROM thread_functions WHERE report = $1 GROUP BY ALL) GROUP BY ALL
 	) USING (run, module)
 	UNION ALL
 	SELECT 'function', run, coalesce(module, ''), coalesce(function, ''), '', '', 0, 0, false, max_thread_s, coalesce(time_s, avg_thread_s)
@@ -44,7 +43,7 @@ const itemsQuery = `
 	SELECT 'region', run, coalesce(module, ''), coalesce(function, ''), coalesce(address, origin_line::VARCHAR), coalesce(file, ''),
 	       coalesce(line, 0), coalesce(line, 0), false, time_s, time_s
 	FROM regions WHERE report = $1
-	ORDER BY 1, 3, 4, 5, 2`
+	ORDER BY 1, 3, 4, 5, 2, 6, 7, 8, 9, 10, 11`
 
 // measured is an item with both its times.
 type measured struct {
@@ -101,7 +100,7 @@ func (c *Comparison) compare(ctx context.Context, pairs []configPair) error {
 	if err != nil {
 		return err
 	}
-	tests := rankTests{}
+	tests := &stats.RankTest{}
 	for _, p := range pairs {
 		run := runChange(p, len(pairs) > 1, tests)
 		if c.Changes = append(c.Changes, run); p[0] == nil || p[1] == nil {
@@ -128,7 +127,7 @@ func (c *Comparison) compare(ctx context.Context, pairs []configPair) error {
 	return ctx.Err()
 }
 
-func runChange(p configPair, several bool, tests rankTests) Change {
+func runChange(p configPair, several bool, tests *stats.RankTest) Change {
 	var names [2]string
 	var walls [2][]float64
 	for i, c := range p {
@@ -159,7 +158,7 @@ func median(values []float64) sql.NullFloat64 {
 }
 
 // judge gives a pair its medians, p-value and status. wall is the old run's wall time.
-func judge(kind string, p match.Pair, wall float64, tests rankTests) Change {
+func judge(kind string, p match.Pair, wall float64, tests *stats.RankTest) Change {
 	c := Change{Kind: kind, Name: p.Name, Old: median(p.Old), New: median(p.New)}
 	if c.Status = "added"; p.New == nil {
 		c.Status = "removed"
@@ -167,7 +166,7 @@ func judge(kind string, p match.Pair, wall float64, tests rankTests) Change {
 	if p.Old == nil || p.New == nil {
 		return c
 	}
-	c.P = tests.p(p.Old, p.New)
+	c.P = pValue(tests, p.Old, p.New)
 	// Without repeats, a change must exceed two standard errors of counting
 	// samples, and the 2% by which runs commonly vary.
 	size, floor := math.Abs(c.Delta()), max(0.02*c.Old.Float64, wall/1000)
@@ -189,31 +188,10 @@ func judge(kind string, p match.Pair, wall float64, tests rankTests) Change {
 	return c
 }
 
-// rankTests remembers p-values by the pattern of ranks. The exact test is slow
-// with ties, and cold functions have the same few patterns.
-type rankTests map[string]float64
-
-// p returns Mann and Whitney's p-value, or NULL if no outcome could be significant.
-func (t rankTests) p(old, next []float64) sql.NullFloat64 {
-	orders := 1.0 // in which the two samples can interleave
-	for i := range old {
-		orders *= float64(len(next)+i+1) / float64(i+1)
-	}
-	if 2/orders >= alpha || min(len(old), len(next)) < 2 {
+// pValue returns the rank test's p-value, or NULL if no outcome could be significant.
+func pValue(test *stats.RankTest, old, next []float64) sql.NullFloat64 {
+	if stats.LeastP(len(old), len(next)) >= alpha || min(len(old), len(next)) < 2 {
 		return sql.NullFloat64{}
 	}
-	a, b := benchmath.NewSample(slices.Clone(old), &benchmath.DefaultThresholds), benchmath.NewSample(slices.Clone(next), &benchmath.DefaultThresholds)
-	all := slices.Concat(a.Values, b.Values)
-	distinct := slices.Compact(slices.Sorted(slices.Values(all)))
-	pattern := []rune{rune(len(old))}
-	for _, v := range all {
-		rank, _ := slices.BinarySearch(distinct, v)
-		pattern = append(pattern, rune(rank))
-	}
-	p, ok := t[string(pattern)]
-	if !ok {
-		p = min(1, benchmath.AssumeNothing.Compare(a, b).P)
-		t[string(pattern)] = p
-	}
-	return sql.NullFloat64{Float64: p, Valid: true}
+	return sql.NullFloat64{Float64: test.P(old, next), Valid: true}
 }
