@@ -118,12 +118,15 @@ func (db *DB) sides(ctx context.Context, options LoadOptions, args [2]string) (r
 			_, file := loaders.SplitArg(name)
 			_, notPath := os.Stat(file)
 			stored, notStored := known.resolve(name)
+			_, ambiguous := errors.AsType[*ambiguousName](notStored)
 			colon := strings.LastIndexByte(name, ':')
 			switch {
 			case notPath == nil || file == "-":
 				paths, sideOf = append(paths, name), append(sideOf, i)
 			case notStored == nil:
 				reports[i] = stored
+			case ambiguous:
+				return reports, runs, notStored
 			case colon > 0:
 				name = name[:colon]
 				continue

@@ -19,17 +19,38 @@ import (
 type filters struct {
 	values map[string][]string // by column
 	top    int                 // -1 for all
+	// versions is what a query that sees the latest versions is asked for: latest, all, or one such as n@1.
+	versions string
+	// named is set if the filter report names versions, and so has chosen the value of versions.
+	named bool
 }
 
-// filterValues checks that there is such a report, app or run.
-func (db *DB) filterValues(ctx context.Context, column, value string) ([]string, error) {
-	if column == "report" {
-		c, err := db.catalog(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return c.matching(value)
+// chooseReports sets the filter report. A version that it names is seen, however old it is.
+func (db *DB) chooseReports(ctx context.Context, f *filters, pattern string) error {
+	c, err := db.catalog(ctx)
+	if err != nil {
+		return err
 	}
+	chosen, err := c.matching(pattern)
+	if err != nil {
+		return err
+	}
+	for _, e := range chosen.reports {
+		f.values["report"] = append(f.values["report"], e.name)
+	}
+	if !chosen.exact || f.versions != latestVersions {
+		return nil
+	}
+	f.named = true
+	f.versions = allVersions
+	if len(chosen.reports) == 1 {
+		f.versions = numbered(chosen.reports[0])
+	}
+	return nil
+}
+
+// filterValues checks that there is such an app or run.
+func (db *DB) filterValues(ctx context.Context, column, value string) ([]string, error) {
 	known, err := db.Strings(ctx, "SELECT DISTINCT "+column+" FROM runs ORDER BY 1")
 	if err == nil && !slices.Contains(known, value) {
 		err = fmt.Errorf("no %s %q%s", column, value, cmp.Or(suggest.Near(value, known), "; there are "+cmp.Or(suggest.List(known), "none")))
@@ -59,6 +80,9 @@ func (f filters) where(has func(column string) bool) (clause string, args []any)
 func (r *Result) filter(ctx context.Context, last bool) error {
 	if len(r.filters.values) == 0 && r.filters.top < 0 {
 		return nil
+	}
+	if r.filters.named {
+		r.seeNamedVersions()
 	}
 	has := func(string) bool { return true }
 	if _, byRun := r.filters.values["run"]; !r.Query.IsCanned() || byRun {
@@ -97,48 +121,9 @@ func (r *Result) narrowTables() string {
 	return "WITH " + strings.Join(tables, ", ") + " "
 }
 
-// Explain says which reports lack what the query needs,
-// or what it means that there are no rows. It returns "" if there is nothing to say.
-func (r *Result) Explain(ctx context.Context) (string, error) {
-	q := r.Query
-	if q.Needs.Source == "" {
-		return "", nil
-	}
-	count, err := r.Count(ctx)
-	if err != nil {
-		return "", err
-	}
-	where, args := r.filters.where(func(string) bool { return true })
-	var lacking []string
-	reports := 0
-	err = r.db.each(ctx, func(rows *sql.Rows) error {
-		var report string
-		var has bool
-		err := rows.Scan(&report, &has)
-		if reports++; !has {
-			lacking = append(lacking, report)
-		}
-		return err
-	}, fmt.Sprintf(`SELECT report, report IN (SELECT report FROM (FROM %s) WHERE %s)
-		FROM (SELECT DISTINCT report FROM runs WHERE %[2]s) ORDER BY report`, q.Needs.Source, where), args...)
-	switch {
-	case err != nil:
-		return "", err
-	case reports == 0:
-		return q.Name + ": no report is loaded; give a PATH or --db", nil
-	case len(lacking) == 1:
-		return fmt.Sprintf("%s needs %s; %s lacks that", q.Name, q.Needs.What, lacking[0]), nil
-	case len(lacking) > 0:
-		return fmt.Sprintf("%s needs %s; %s lack that", q.Name, q.Needs.What, suggest.List(lacking)), nil
-	case count == 0 && r.filters.top != 0:
-		return q.Name + ": " + cmp.Or(q.Empty, "no rows; it needs "+q.Needs.What), nil
-	}
-	return "", nil
-}
-
 // readFilters takes the filters from the values that are no parameters of the query itself.
 func (db *DB) readFilters(ctx context.Context, script Script, given Params) (filters, error) {
-	f := filters{values: map[string][]string{}, top: -1}
+	f := filters{values: map[string][]string{}, top: -1, versions: versionsAskedFor(script)}
 	for _, p := range queries.Filters {
 		value, ok := given[p.Name]
 		if _, explicit := script.Params[p.Name]; !ok || !explicit && script.Query.Name == "" {
@@ -150,6 +135,10 @@ func (db *DB) readFilters(ctx context.Context, script Script, given Params) (fil
 			if f.top, err = strconv.Atoi(value); err != nil || f.top < 0 {
 				return f, &ParamError{fmt.Sprintf("the parameter top must be a whole number, not %q", value)}
 			}
+		case "report":
+			if err := db.chooseReports(ctx, &f, value); err != nil {
+				return f, err
+			}
 		default:
 			var err error
 			if f.values[p.Name], err = db.filterValues(ctx, p.Name, value); err != nil {
@@ -157,5 +146,6 @@ func (db *DB) readFilters(ctx context.Context, script Script, given Params) (fil
 			}
 		}
 	}
+	db.announceOlder(ctx, script)
 	return f, nil
 }

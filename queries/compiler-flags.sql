@@ -6,13 +6,14 @@
 -- param min_pct = 1: the least share of the wall time that makes a function hot
 -- column clock_s: the slowest thread's time in the function
 -- column issues: what is wrong with its flags
+-- versions: latest
 -- needs functions WHERE contains(compiler_options, ' -'): compiler flags, which a build records with -g (clang: -grecord-command-line)
 -- empty: no hot function lacks optimisation, a target architecture or vectorisation
 -- optional: app, module, wall_pct, run
 -- chart bar: x=function y=clock_s by=report,run
 WITH hot AS (
-    SELECT app, report, run, function, module, clock_s, wall_pct, compiler_options || ' ' AS flags
-    FROM _functions()
+    SELECT app, report, run, family, version, function, module, clock_s, wall_pct, compiler_options || ' ' AS flags
+    FROM _functions($versions)
     WHERE coalesce(wall_pct, coverage_pct) >= $min_pct AND contains(compiler_options, ' -')
 ), builds AS (
     SELECT flags, regexp_extract_all(flags, ' (-O\w*|-fast)\b', 1)[-1] AS optimisation,
@@ -36,4 +37,4 @@ WITH hot AS (
 SELECT app, report, run, function, module, clock_s, wall_pct, issues
 FROM hot JOIN judged USING (flags)
 WHERE issues <> ''
-ORDER BY wall_pct DESC NULLS LAST, report, run, function
+ORDER BY wall_pct DESC NULLS LAST, family, version, run, function, module, clock_s DESC, issues, app

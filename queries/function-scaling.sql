@@ -10,21 +10,22 @@
 -- column lost_s: clock_s beyond what perfect scaling would leave
 -- column work_s, base_work_s: the time of all threads together; estimated where a report has no thread_sum_s
 -- column verdict: baseline, scales, serial, more work, imbalance, waiting, or new if the baseline lacks it
+-- versions: latest per workers
 -- needs _series(true) SEMI JOIN functions USING (app, report, run): tables of functions for different numbers of workers
 -- optional: app, run, module, base_s, efficiency, base_work_s, report
 -- chart line: x=workers y=clock_s by=report,function
-WITH series AS (FROM _series($pool::BOOLEAN)),
+WITH series AS (FROM _series($pool::BOOLEAN, $versions)),
 now AS (
-    SELECT app, report, run, module, function, _role(module, function, any_value(category)) IN ('mpi', 'sync') AS waits,
-           sum(clock_s) AS slowest_s, sum(mean_s) AS mean_s, sum(work_s) AS work_s, max(active_threads) AS threads
+    SELECT app, report, run, module, function, _role(module, function, min(category)) IN ('mpi', 'sync') AS waits,
+           _sum(clock_s) AS slowest_s, _sum(mean_s) AS mean_s, _sum(work_s) AS work_s, max(active_threads) AS threads
     FROM _functions() SEMI JOIN series USING (app, report, run)
     WHERE wall_pct >= $min_pct
     GROUP BY app, report, run, module, function
 ), pairs AS (
-    SELECT now.*, workers, n, series, base.report AS base_report, base.run AS base_run, _ideal(n, $mode) AS shrink
+    SELECT now.*, family, version, workers, n, series, base.report AS base_report, base.run AS base_run, _ideal(n, $mode) AS shrink
     FROM now JOIN series USING (app, report, run)
 ), was AS (
-    SELECT report AS base_report, run AS base_run, module, function, sum(clock_s) AS slowest_s, sum(mean_s) AS mean_s, sum(work_s) AS work_s
+    SELECT report AS base_report, run AS base_run, module, function, _sum(clock_s) AS slowest_s, _sum(mean_s) AS mean_s, _sum(work_s) AS work_s
     FROM _functions() f
     SEMI JOIN pairs p ON f.report = p.base_report AND f.run = p.base_run AND f.function = p.function
     GROUP BY ALL
@@ -39,4 +40,4 @@ SELECT app, report, run, workers, function, module, clock_s, base_s, clock_s - b
        base_s / shrink / nullif(clock_s, 0) AS efficiency, work_s, base_work_s,
        CASE WHEN waits AND n > 1 THEN 'waiting' ELSE _verdict(n, clock_s, base_s / shrink, work_s, base_work_s * n / shrink, threads) END AS verdict
 FROM measures
-ORDER BY app, series, workers DESC, report, run, lost_s DESC, clock_s DESC, function
+ORDER BY app, series, workers DESC, family, version, run, lost_s DESC, clock_s DESC, function, module

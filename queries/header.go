@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/perfql/perfql/internal/sqltext"
 )
@@ -13,9 +14,10 @@ import (
 // declare is a required parameter.
 func Parse(name, file, text string) (*Query, error) {
 	q := &Query{Name: name, File: file, Text: strings.TrimPrefix(text, "\ufeff")}
+	plain := strings.Map(plainSpace, plainLineEnds.Replace(q.Text))
 	var doc []string
 	n := 0
-	for line := range strings.Lines(q.Text) {
+	for line := range strings.Lines(plain) {
 		n++
 		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "--")
 		if !ok && strings.TrimSpace(line) != "" {
@@ -34,9 +36,27 @@ func Parse(name, file, text string) (*Query, error) {
 		}
 	}
 	q.Doc = strings.TrimSpace(strings.Join(doc, "\n"))
+	if q.Versions != AllVersions {
+		if !slices.Contains(sqltext.Params(plain), VersionsParam) {
+			return nil, fmt.Errorf("%s: the header chooses versions, so the SQL must use $%s", cmp.Or(file, name), VersionsParam)
+		}
+		q.Params = append(q.Params, Param{Name: VersionsParam, Default: "'latest'", Doc: "latest, or all"})
+	}
 	q.addUndeclared()
 	return q, nil
 }
+
+var plainLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// plainSpace turns the no-break spaces that come with text from a web page, and their like, into plain ones.
+func plainSpace(r rune) rune {
+	if unicode.Is(unicode.Zs, r) {
+		return ' '
+	}
+	return r
+}
+
+var versionsByName = map[string]Versions{"all": AllVersions, "latest": Latest, "latest per workers": LatestPerWorkers}
 
 // Plain returns SQL as a query without a header. file is where it is from, if anywhere.
 func Plain(file, text string) *Query {
@@ -76,6 +96,12 @@ func (q *Query) directive(line string) (known bool, err error) {
 	case "scope:":
 		q.PerReport = rest == "report"
 		return q.PerReport, nil
+	case "versions:":
+		versions, ok := versionsByName[rest]
+		if ok {
+			q.Versions = versions
+		}
+		return ok, nil
 	case "empty:":
 		q.Empty = rest
 	case "optional:":

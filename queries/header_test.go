@@ -2,6 +2,7 @@ package queries_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/perfql/perfql/internal/sqltext"
@@ -19,11 +20,55 @@ func TestHeader(t *testing.T) {
 	}
 }
 
+func TestHeaderWithOtherLineEndsAndSpaces(t *testing.T) {
+	const text = "-- What is slow?\n-- param least = 5: in seconds\n-- versions: latest\nFROM hotspots(versions := $versions)"
+	for _, change := range [][2]string{{"\n", "\r"}, {"\n", "\r\n"}, {" ", "\u00a0"}, {" ", "\u202f"}} {
+		q, err := queries.Parse("mine", "mine.sql", strings.ReplaceAll(text, change[0], change[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		least := queries.Param{Name: "least", Default: "5", Doc: "in seconds"}
+		if q.Question != "What is slow?" || len(q.Params) != 2 || q.Params[0] != least || q.Versions != queries.Latest {
+			t.Errorf("with %q: got %+v", change[1], q)
+		}
+	}
+}
+
+func TestHeaderCannotPromiseVersionsAlone(t *testing.T) {
+	_, err := queries.Parse("mine", "mine.sql", "-- versions: latest\nFROM runs")
+	if err == nil || !strings.Contains(err.Error(), "$versions") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLatestCalls(t *testing.T) {
+	for text, want := range map[string][]string{
+		"FROM hotspots(), overview(), HOT_LOOPS(versions => 'all')":       {"hotspots ", "hot-loops 'all'"},
+		"FROM opportunities(which := 'all', min_pct := least(1, 2))":      {"opportunities "},
+		"FROM scaling('weak', false, 'all') -- modules()":                 {"scaling 'all'"},
+		"WITH scaling(a, b) AS (SELECT 'modules()', 2) FROM scaling":      nil,
+		"CREATE TABLE modules (name VARCHAR(9)); FROM (FROM imbalance())": {"imbalance "},
+	} {
+		var got []string
+		for _, call := range queries.LatestCalls(text) {
+			got = append(got, call.Query.Name+" "+call.Versions)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, name := range queries.CannedNames() {
 		f.Add(queries.Canned(name).Text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		for _, call := range queries.LatestCalls(text) {
+			if !strings.Contains(")]}", text[call.End:call.End+1]) {
+				t.Errorf("%+v does not end in a bracket", call)
+			}
+		}
 		q, err := queries.Parse("q", "q.sql", text)
 		if err != nil {
 			return

@@ -8,10 +8,12 @@
 -- column wall_pct: clock_s as a share of the wall time
 -- column threads: how many threads ran it
 -- column basis: where clock_s is from: max_thread_s, or time_s if the report lacks that
+-- versions: latest
 -- needs functions: a table of functions
 -- optional: basis, app, coverage_pct, module, run
 -- chart bar: x=function y=wall_pct by=report,run
 SELECT app, report, run, function, module, clock_s, wall_pct, coverage_pct, active_threads AS threads,
        CASE WHEN max_thread_s IS NULL THEN 'time_s' ELSE 'max_thread_s' END AS basis
-FROM _functions()
-ORDER BY wall_pct DESC NULLS LAST, clock_s DESC NULLS LAST, coverage_pct DESC, origin_line
+FROM _functions($versions)
+ORDER BY wall_pct DESC NULLS LAST, clock_s DESC NULLS LAST, coverage_pct DESC,
+         family, version, run, app, origin_line, module, function, threads, basis

@@ -8,25 +8,28 @@
 -- column inclusive_pct: coverage with nested loops; for a function, that of all its loops
 -- column coverage_pct: coverage without nested loops
 -- column clock_s: the slowest thread's time without nested loops
+-- versions: latest
 -- needs loops: a table of loops
 -- optional: app, function, loop_id, module, run
 WITH shown AS (
-    SELECT app, report, run, run_index, module, function, short_name, loop_id, location, tree_path,
+    SELECT app, report, run, family, version, run_index, module, function, short_name, loop_id, location, tree_path,
            inclusive_pct, coverage_pct, clock_s, (length(tree_path) + 1) // 5 AS height,
-           tree_path[:-5] AS above
-    FROM _loops()
+           tree_path[:-5] AS above,
+           row_number() OVER (PARTITION BY app, report, run, module, function
+                              ORDER BY tree_path, loop_id, location, inclusive_pct, coverage_pct, clock_s, short_name) AS position
+    FROM _loops($versions)
     WHERE coalesce(inclusive_pct, 100) >= $min_pct
 ), ordered AS (
     SELECT *, lead(true, 1, false) OVER siblings AS has_next, lag(true, 1, false) OVER siblings AS has_previous
     FROM shown
-    WINDOW siblings AS (PARTITION BY app, report, run, module, function, above ORDER BY tree_path)
+    WINDOW siblings AS (PARTITION BY app, report, run, module, function, above ORDER BY position)
 ), drawn AS (
     -- Bit d of rails is set from a loop at depth d to its next sibling: a line passes there.
     SELECT *, sum((has_next::INT - has_previous::INT) * (1::BIGINT << least(height, 60)::INT))
-                  OVER (own ORDER BY tree_path ROWS UNBOUNDED PRECEDING)::BIGINT AS rails,
-           row_number() OVER (own ORDER BY tree_path) AS position,
-           sum(coverage_pct) OVER own AS function_pct,
-           sum(clock_s) OVER own AS function_s
+                  OVER (own ORDER BY position ROWS UNBOUNDED PRECEDING)::BIGINT AS rails,
+           -- Integers add up to the same in any order.
+           sum(try_cast(coverage_pct * 1e12 AS BIGINT)) OVER own / 1e12 AS function_pct,
+           sum(try_cast(clock_s * 1e9 AS BIGINT)) OVER own AS function_ns
     FROM ordered
     WINDOW own AS (PARTITION BY app, report, run, module, function)
 )
@@ -40,4 +43,4 @@ SELECT app, report, run,
        CASE WHEN NOT heading THEN clock_s END AS clock_s,
        CASE WHEN NOT heading THEN loop_id END AS loop_id, module, function
 FROM (SELECT *, unnest(CASE WHEN position = 1 THEN [true, false] ELSE [false] END) AS heading FROM drawn)
-ORDER BY report, run_index, function_s DESC NULLS LAST, function_pct DESC, module, function, position, heading DESC
+ORDER BY family, version, run_index, run, app, function_ns DESC NULLS LAST, function_pct DESC, module, function, position, heading DESC

@@ -20,6 +20,7 @@
 -- column gain_s: the most that the change could save
 -- column speedup: of the whole application, by Amdahl's law
 -- column gain_pct: gain_s as a share of the wall time
+-- versions: latest
 -- needs runs WHERE wall_s > 0: a wall time, or a table that implies one
 -- empty: nothing would gain as much as min_pct of a run
 -- scope: report
@@ -27,10 +28,11 @@
 -- chart bar: x=kind,target y=gain_pct by=report
 WITH chosen AS NOT MATERIALIZED (
     SELECT app, report, run, wall_s, workers, threads, greatest(processes, 1) AS ranks,
-           first_value({'run': run, 'workers': workers}) OVER (PARTITION BY app, report ORDER BY workers, wall_s) AS base
-    FROM (SELECT *, abs(wall_s - median(wall_s) OVER (PARTITION BY app, report, config)) AS off_median FROM runs WHERE wall_s > 0)
+           first_value({'run': run, 'workers': workers}) OVER (PARTITION BY app, report ORDER BY workers, wall_s, run_index, run) AS base
+    FROM (SELECT *, abs(wall_s - median(wall_s) OVER (PARTITION BY app, report, config)) AS off_median
+          FROM _seen($versions, false) WHERE seen AND wall_s > 0)
     QUALIFY CASE lower($which)
-        WHEN 'largest' THEN row_number() OVER (PARTITION BY app, report ORDER BY workers DESC NULLS LAST, round(off_median, 6), run_index DESC) = 1
+        WHEN 'largest' THEN row_number() OVER (PARTITION BY app, report ORDER BY workers DESC NULLS LAST, round(off_median, 6), run_index DESC, run) = 1
         WHEN 'all' THEN true
         ELSE error('which is largest or all, not ' || $which) END
 ), code AS MATERIALIZED (
@@ -45,15 +47,15 @@ WITH chosen AS NOT MATERIALIZED (
     FROM _loops() JOIN chosen c USING (app, report, run)
     WHERE wall_pct >= $min_pct
 ), runtime AS (
-    SELECT app, report, run, wall_s, workers, ranks, role, sum(mean_s) AS mean_s, max(clock_s) AS slowest_s,
-           concat(arg_max(module, mean_s) || ': ', arg_max(short_name, mean_s), ' +' || nullif(count(*) - 1, 0)) AS target
+    SELECT app, report, run, wall_s, workers, ranks, role, _sum(mean_s) AS mean_s, max(clock_s) AS slowest_s,
+           concat(_top(concat(module || ': ', short_name), mean_s), ' +' || nullif(count(*) - 1, 0)) AS target
     FROM code
     WHERE role NOT IN ('app', 'system')
     GROUP BY app, report, run, wall_s, workers, ranks, role
 ), mpi AS (
     SELECT app, report, run, coverage_pct FROM categories WHERE category = 'MPI'
 ), grown AS (
-    SELECT c.app, c.report, c.run, c.wall_s, c.workers, c.base, c.short_name AS target, c.work_s, sum(was.work_s) AS base_work_s
+    SELECT c.app, c.report, c.run, c.wall_s, c.workers, c.base, c.short_name AS target, c.work_s, _sum(was.work_s) AS base_work_s
     FROM code c JOIN _functions() was ON was.app = c.app AND was.report = c.report AND was.run = c.base.run AND was.module = c.module AND was.function = c.function
     WHERE role IN ('app', 'math') AND c.workers > c.base.workers
     GROUP BY c.app, c.report, c.run, c.wall_s, c.workers, c.base, c.short_name, c.work_s, c.module, c.function
@@ -97,13 +99,13 @@ WITH chosen AS NOT MATERIALIZED (
                || 'try another schedule or chunk size, or nowait.'
     FROM regions JOIN chosen USING (app, report, run)
     UNION ALL
-    SELECT app, report, run, wall_s, 'outside-regions', 'code outside all OpenMP regions', (wall_s - sum(time_s)) * (1 - 1 / threads),
-           printf('About %.3g s is in no parallel region (serial code, MPI or I/O): profile the functions to find it.', wall_s - sum(time_s))
+    SELECT app, report, run, wall_s, 'outside-regions', 'code outside all OpenMP regions', (wall_s - _sum(time_s)) * (1 - 1 / threads),
+           printf('About %.3g s is in no parallel region (serial code, MPI or I/O): profile the functions to find it.', wall_s - _sum(time_s))
     FROM regions JOIN chosen USING (app, report, run)
     WHERE coalesce(level, 0) = 0
     GROUP BY app, report, run, wall_s, threads
 )
 SELECT app, report, run, kind, target, gain_s, _speedup(gain_s, wall_s) AS speedup, 100 * gain_s / wall_s AS gain_pct, advice
-FROM gains
+FROM gains JOIN _versions() USING (report)
 WHERE gain_s > 0 AND gain_pct >= $min_pct
-ORDER BY speedup DESC, report, run, kind, target
+ORDER BY speedup DESC, family, version, run, kind, target, gain_s DESC, advice, app

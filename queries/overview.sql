@@ -4,18 +4,19 @@
 -- column hottest: the function with the longest slowest thread; failing functions, such a loop's function, or the longest region's
 -- column hottest_pct: its time as a share of the wall time
 -- column functions, loops, regions: how many rows the run has
+-- versions: all
 -- needs runs: a report
 -- optional: app, wall_estimated, regions, loops, functions
 -- chart bar: x=report,run y=wall_s
 WITH counts AS (
     SELECT app, report, run, 1 AS kind, count(*) AS n, max(coalesce(max_thread_s, time_s)) AS clock_s,
-           arg_max(short_name, coalesce(max_thread_s, time_s, 0) + coalesce(coverage_pct, 0) / 1e6) AS name
+           _top(short_name, coalesce(max_thread_s, time_s, 0) + coalesce(coverage_pct, 0) / 1e6) AS name
     FROM functions GROUP BY ALL
     UNION ALL
-    SELECT app, report, run, 2, count(*), max(coalesce(max_thread_s, time_s)), arg_max(short_name, coalesce(max_thread_s, time_s))
+    SELECT app, report, run, 2, count(*), max(coalesce(max_thread_s, time_s)), _top(short_name, coalesce(max_thread_s, time_s))
     FROM loops GROUP BY ALL
     UNION ALL
-    SELECT app, report, run, 3, count(*), max(time_s), arg_max(short_name, time_s)
+    SELECT app, report, run, 3, count(*), max(time_s), _top(short_name, time_s)
     FROM regions GROUP BY ALL
 )
 SELECT app, report, run, any_value(workers) AS workers, any_value(wall_s) AS wall_s, any_value(wall_estimated) AS wall_estimated,
@@ -23,6 +24,6 @@ SELECT app, report, run, any_value(workers) AS workers, any_value(wall_s) AS wal
        coalesce(max(n) FILTER (kind = 1), 0) AS functions,
        coalesce(max(n) FILTER (kind = 2), 0) AS loops,
        coalesce(max(n) FILTER (kind = 3), 0) AS regions
-FROM runs LEFT JOIN counts USING (app, report, run)
-GROUP BY app, report, run, run_index
-ORDER BY report, run_index
+FROM runs JOIN _versions() USING (report) LEFT JOIN counts USING (app, report, run)
+GROUP BY app, report, run, family, version, run_index
+ORDER BY family, version, run_index, run, app

@@ -8,6 +8,8 @@
 //	-- needs SOURCE: what                the rows that a report must have in SOURCE to be answered
 //	-- empty: text                       what it means when there is such data, and no row
 //	-- scope: report                     no row depends on another report, so the filter report may apply first
+//	-- versions: all|latest|latest per workers
+//	                                     which versions of a report it sees; any but all declares $versions
 //	-- optional: NAME, ...               columns that a narrow terminal may leave out, in that order
 //	-- chart bar|line: x=NAME y=NAME [by=NAME,...] [ideal=NAME]
 //
@@ -45,6 +47,7 @@ type Query struct {
 	Optional []string
 	// PerReport is set if no row depends on another report than its own.
 	PerReport bool
+	Versions  Versions
 	Chart     Chart
 }
 
@@ -56,6 +59,19 @@ type Param struct {
 	Name, Default, Doc string
 	Required           bool
 }
+
+// Versions says which versions of a report a query sees, unless it is asked for others.
+type Versions uint8
+
+// A query that does not see all versions gives its parameter VersionsParam to the macro _seen.
+const (
+	AllVersions      Versions = iota
+	Latest                    // of each report
+	LatestPerWorkers          // of each report, for each number of workers
+)
+
+// VersionsParam is the parameter by which a query is asked for other versions than the latest.
+const VersionsParam = "versions"
 
 // Column is a documented column of a query's result.
 type Column struct{ Name, Doc string }
@@ -71,7 +87,7 @@ type Chart struct {
 
 // Filters are the parameters that every query takes. They apply to its result, from outside.
 var Filters = []Param{
-	{Name: "report", Doc: "only this report; * matches any text"},
+	{Name: "report", Doc: "only this report, or one version of it such as NAME@1 or NAME@prev; * matches any text"},
 	{Name: "app", Doc: "only this application"},
 	{Name: "run", Doc: "only the runs with this label"},
 	{Name: "top", Doc: "only the first so many rows"},

@@ -17,17 +17,18 @@
 -- column mpi_s, openmp_s: the parts lost in those runtimes
 -- column more_work_s: the part lost because the same work costs more, as when memory is saturated
 -- column baseline: its report and run, with a warning if its command or dataset differs
+-- versions: latest per workers
 -- needs _series(true): runs with different numbers of workers, in one report or in several of one app
 -- optional: baseline, ideal, app, run, wall_estimated, lost_s, openmp_s, mpi_s, serial_s, more_work_s
 -- chart line: x=workers y=speedup by=baseline ideal=ideal
 WITH shares AS (
-    SELECT app, report, run, coalesce(sum(coverage_pct) FILTER (category = 'MPI'), 0) / 100 AS mpi,
-           coalesce(sum(coverage_pct) FILTER (category IN ('OMP', 'Pthread', 'TBB')), 0) / 100 AS openmp
-    FROM categories GROUP BY ALL
+    SELECT app, report, run, coalesce(_sum(CASE WHEN category = 'MPI' THEN coverage_pct END), 0) / 100 AS mpi,
+           coalesce(_sum(CASE WHEN category IN ('OMP', 'Pthread', 'TBB') THEN coverage_pct END), 0) / 100 AS openmp
+    FROM categories GROUP BY app, report, run
 ), points AS (
     SELECT s.*, s.thread_sum_s / s.workers AS busy, base.thread_sum_s / base.workers / shrink AS ideal_busy,
            now.mpi, now.openmp, was.mpi AS base_mpi, was.openmp AS base_openmp
-    FROM (SELECT *, _ideal(n, $mode) AS shrink FROM _series($pool::BOOLEAN)) s
+    FROM (SELECT *, _ideal(n, $mode) AS shrink FROM _series($pool::BOOLEAN, $versions)) s
     LEFT JOIN shares now USING (app, report, run)
     LEFT JOIN shares was ON was.report = s.base.report AND was.run = s.base.run
 ), measures AS (
@@ -42,4 +43,4 @@ SELECT app, report, run, workers, wall_s, wall_estimated, speedup, efficiency,
        base.report || ':' || base.run
            || CASE WHEN lower($mode) = 'strong' AND (command <> base.command OR dataset <> base.dataset) THEN ' (other input?)' ELSE '' END AS baseline
 FROM measures
-ORDER BY app, series, workers, report, run_index
+ORDER BY app, series, workers, family, version, run_index, run

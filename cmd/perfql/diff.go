@@ -20,8 +20,8 @@ func (p *program) diffCommand() *cobra.Command {
 		Short: "Compare two reports",
 		Long: `Says what differs in the set-up, and then in the time of the run and of each
 category, module, function, loop and region. OLD and NEW are paths, or reports in
-the database; REPORT:RUN chooses one run. Repeats are compared by their medians
-and a rank test.`,
+the database; of several versions, name one, such as NAME@1 or NAME@latest.
+REPORT:RUN chooses one run. Repeats are compared by their medians and a rank test.`,
 		Example: `  perfql diff runs/gcc runs/clang
   perfql diff nightly@prev nightly@latest --db runs.duckdb --fail-above 5 -f markdown`,
 		Args: needs(2, 2),

@@ -56,6 +56,16 @@ func TestDocsSchema(t *testing.T) {
 	wantFile(t, fixture.Root("docs", "schema.md"), b.String())
 }
 
+// versionsDoc has ~ for the backquote, which a raw string cannot hold.
+const versionsDoc = `
+A query with the parameter ~versions~ sees only the latest version of each report, and says on stderr how many it
+left out. ~-p versions=all~ gives the rest, and so does ~hotspots(versions := 'all')~ in SQL. The three scaling queries
+see the latest version for each number of workers. The other queries, and the tables, have every version.
+
+~-p report=NAME~ means all versions of NAME that the query sees. ~NAME@1~, ~NAME@2~, ~NAME@prev~ and ~NAME@latest~
+mean that very version, in every query. ~NAME@*~ means each version.
+`
+
 func TestDocsQueries(t *testing.T) {
 	var b strings.Builder
 	fmt.Fprintf(&b, generated, "queries")
@@ -64,6 +74,7 @@ func TestDocsQueries(t *testing.T) {
 	for _, p := range queries.Filters {
 		fmt.Fprintf(&b, "- `%s`: %s\n", p.Name, prose(p.Doc))
 	}
+	b.WriteString(strings.ReplaceAll(versionsDoc, "~", "`"))
 	b.WriteString("\n| Query | Question |\n|---|---|\n")
 	for _, name := range queries.CannedNames() {
 		fmt.Fprintf(&b, "| [%s](#%[1]s) | %s |\n", name, queries.Canned(name).Question)

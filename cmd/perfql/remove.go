@@ -11,9 +11,10 @@ import (
 
 func (p *program) removeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "remove REPORT... --db FILE",
-		Short:   "Delete reports from a database",
-		Long:    "Deletes the reports from every table: all of them, or none if one is unknown.",
+		Use:   "remove REPORT... --db FILE",
+		Short: "Delete reports from a database",
+		Long: `Deletes the reports from every table: all of them, or none if one is unknown.
+Of a report with several versions, name one: NAME@1, NAME@2, NAME@prev or NAME@latest.`,
 		Example: "  perfql remove nightly@latest --db runs.duckdb",
 		Args:    needs(1, -1),
 		RunE: action(func(ctx context.Context, names []string) error {

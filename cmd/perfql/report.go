@@ -18,7 +18,8 @@ func (p *program) reportCommand() *cobra.Command {
 		Use:   "report [PATH...] -o FILE.html",
 		Short: "Write one page of findings that works offline",
 		Long: `Writes the findings, and then for each application its hotspots, functions with
-their loops, scaling and load balance. The page makes no outside request.`,
+their loops, scaling and load balance. It shows the latest version of each report,
+and makes no outside request.`,
 		Example: `  perfql report ~/runs -o runs.html
   perfql report --db runs.duckdb -p app=lulesh -o lulesh.html`,
 		RunE: action(func(ctx context.Context, paths []string) error {
@@ -39,6 +40,6 @@ their loops, scaling and load balance. The page makes no outside request.`,
 	}
 	p.loadFlags(cmd)
 	cmd.Flags().StringVarP(&file, "output", "o", "", "the `file` to write")
-	cmd.Flags().StringArrayVarP(&p.params, "param", "p", nil, "`name=value` of the filters report and app")
+	cmd.Flags().StringArrayVarP(&p.params, "param", "p", nil, "`name=value` of the filters report and app, or versions=all")
 	return cmd
 }

@@ -16,7 +16,8 @@ func (p *program) runCommand() *cobra.Command {
 		Short: "Run a canned or saved query",
 		Long: `Runs a canned query, one saved in $PERFQL_QUERIES or your configuration folder,
 or a file of statements. "perfql queries" lists them. Besides its own parameters,
-every query takes the filters report, app, run and top.`,
+every query takes the filters report, app, run and top. Most canned queries see
+only the latest version of each report; -p versions=all gives the rest.`,
 		Example: `  perfql run hotspots ~/runs -p top=10
   perfql run scaling --db nightly.duckdb -p app=lulesh -o scaling.svg
   perfql run mine.sql ~/runs -p least=0.5 -f csv`,
