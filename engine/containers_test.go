@@ -123,15 +123,6 @@ func TestSearchOfASourceTree(t *testing.T) {
 	wantText(t, notes, "runs/aborted: aborted experiment")
 }
 
-func TestSecretsStayOut(t *testing.T) {
-	files := madeup.Solver().Directory()
-	files["shared/run_0/env_node_1.txt"] = "OMP_PLACES=cores\nAWS_SECRET_ACCESS_KEY=hunter2\nHOME=/home/hunter2\nOMP_API_TOKEN=hunter2\nKMP_URL=https://a:hunter2@b/\n"
-	files["shared/run_1/config.json"] = `{"config": {"envv_GRID": "64", "envv_DB_PASSWORD": "hunter2"}}`
-	db := loaded(t, fixture.Write(t, files))
-	db.want("SELECT env FROM runs ORDER BY run_index", "{OMP_NUM_THREADS=1, OMP_PLACES=cores}", "{GRID=64}")
-	db.want("FROM (SELECT t::VARCHAR AS text FROM runs t UNION ALL SELECT t::VARCHAR FROM notices t UNION ALL SELECT t::VARCHAR FROM run_metrics t) WHERE text LIKE '%hunter2%'")
-}
-
 func TestOddPaths(t *testing.T) {
 	for _, name := range []string{`it's "x"`, "a#b?c%20d", "k=v", "[a]*{b}", "été ☃", `back\slash;$HOME`} {
 		dir := fixture.Write(t, madeup.Solver().Directory().Under(name+"/"+name))

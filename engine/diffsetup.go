@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/internal/suggest"
 )
 
@@ -38,7 +39,7 @@ func (db *DB) configs(ctx context.Context, report, only string) ([]*config, erro
 		if err := rows.Scan(&run, &c.name, &wall, &c.estimated, &facts, &env, &c.flags); err != nil {
 			return err
 		}
-		if labels = append(labels, run); only != "" && only != run {
+		if labels = append(labels, maskedLabel(run)); only != "" && only != run && only != maskedLabel(run) {
 			return nil
 		}
 		if byName[c.name] == nil {
@@ -46,6 +47,7 @@ func (db *DB) configs(ctx context.Context, report, only string) ([]*config, erro
 			if err := cmp.Or(json.Unmarshal([]byte(facts), &c.facts), json.Unmarshal([]byte(env), &c.env)); err != nil {
 				return err
 			}
+			c.mask()
 		}
 		c = byName[c.name]
 		if c.runs = append(c.runs, run); wall.Valid {
@@ -66,6 +68,19 @@ func (db *DB) configs(ctx context.Context, report, only string) ([]*config, erro
 	return configs, err
 }
 
+// mask hides the secrets that an older perfql may have stored.
+func (c *config) mask() {
+	for name, value := range c.facts {
+		if rule := maskingRules["runs."+name]; rule != nil {
+			c.facts[name] = rule("", value)
+		}
+	}
+	for name, value := range c.env {
+		c.env[name] = secret.Variable(name, value)
+	}
+	c.flags = secret.Text(c.flags)
+}
+
 func factList() string {
 	var parts []string
 	for _, name := range setupFacts {
@@ -77,9 +92,9 @@ func factList() string {
 // label names the configuration among those of its report.
 func (c *config) label() string {
 	if len(c.runs) > 1 {
-		return fmt.Sprintf("%s (%d repeats)", c.name, len(c.runs))
+		return fmt.Sprintf("%s (%d repeats)", maskedLabel(c.name), len(c.runs))
 	}
-	return c.runs[0]
+	return maskedLabel(c.runs[0])
 }
 
 // configPair is two configurations to compare. One is nil if the other has no match.
@@ -115,7 +130,7 @@ func pairConfigs(old, next []*config) ([]configPair, error) {
 		}
 	}
 	if len(partner) == 0 {
-		return nil, fmt.Errorf("no run of %s has as many workers as one of %s; choose two with REPORT:RUN, such as %[1]s:%[3]s", old[0].report, next[0].report, old[0].runs[0])
+		return nil, fmt.Errorf("no run of %s has as many workers as one of %s; choose two with REPORT:RUN, such as %[1]s:%[3]s", old[0].report, next[0].report, maskedLabel(old[0].runs[0]))
 	}
 	var pairs []configPair
 	for _, c := range old {
@@ -129,14 +144,32 @@ func pairConfigs(old, next []*config) ([]configPair, error) {
 	return pairs, nil
 }
 
-// setup lists what differs in how a pair was run.
+// unknownSetup ends a line of the set-up that is about a masked value.
+const unknownSetup = ": masked in whole or in part, so it may or may not differ"
+
+// SplitSetup parts the lines of Setup into what is known to differ, and what
+// cannot be compared because it is masked.
+func (c *Comparison) SplitSetup() (changed, unknown []string) {
+	for _, line := range c.Setup {
+		if strings.HasSuffix(line, unknownSetup) {
+			unknown = append(unknown, line)
+		} else {
+			changed = append(changed, line)
+		}
+	}
+	return changed, unknown
+}
+
+// setup lists what differs in how a pair was run, and what may differ behind a mask.
 func (p configPair) setup() (lines []string) {
 	old, next := p[0], p[1]
 	if old == nil || next == nil {
 		return nil
 	}
 	differ := func(name, a, b, missing string) {
-		if a != b {
+		if (secret.In(a) || secret.In(b)) && secret.MayEqual(a, b) {
+			lines = append(lines, name+unknownSetup)
+		} else if a != b {
 			lines = append(lines, fmt.Sprintf("%s: %s -> %s", name, cmp.Or(a, missing), cmp.Or(b, missing)))
 		}
 	}
@@ -153,6 +186,9 @@ func (p configPair) setup() (lines []string) {
 	differ("compiler", oldCompiler, newCompiler, "(unknown)")
 	if len(oldFlags) > 0 && len(newFlags) > 0 {
 		differ("flags", onlyIn(oldFlags, newFlags), onlyIn(newFlags, oldFlags), "(none)")
+	}
+	if (secret.In(old.flags) || secret.In(next.flags)) && !slices.Contains(lines, "flags"+unknownSetup) {
+		lines = append(lines, "flags"+unknownSetup)
 	}
 	return lines
 }

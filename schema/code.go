@@ -78,7 +78,7 @@ type Loop struct {
 	VectorLength           Float `col:"vector_length_pct" doc:"How much of the vector width they use."`
 	SpeedupNoScalarInt     Float `col:"speedup_no_scalar_int" doc:"The loop's speed-up without scalar integer and address instructions."`
 	SpeedupFPVectorized    Float `col:"speedup_fp_vectorized" doc:"The loop's speed-up if its floating-point arithmetic were vectorized."`
-	SpeedupFullyVectorized Float `col:"speedup_fully_vectorized" doc:"The loop's speed-up if all of it were vectorized."`
+	SpeedupFullyVectorized Float `col:"speedup_fully_vectorized" doc:"The loop's speed-up if all of it were vectorized. Where a loop's paths gain unequally, the pages of MAQAO 2.10 are a few percent off in the three speed-ups."`
 	SpeedupBalanced        Float `col:"speedup_balanced" doc:"The loop's speed-up if the threads that ran it shared it evenly."`
 	Stride0                Float `col:"stride_0" doc:"Memory streams at a constant address, as a mean over the loop's paths."`
 	Stride1                Float `col:"stride_1" doc:"Contiguous memory streams."`

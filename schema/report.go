@@ -73,11 +73,11 @@ type Facts struct {
 	Experiment         string      `col:"experiment" doc:"The name that the user gave the experiment."`
 	Parallelism        string      `col:"parallelism" doc:"The runtimes that MAQAO saw at work, such as MPI; OpenMP."`
 	Executable         string      `col:"executable" doc:"The program's path, as configured."`
-	Command            string      `col:"command" doc:"The run command, with MAQAO's placeholders such as <executable>."`
+	Command            string      `col:"command" doc:"The run command, with MAQAO's placeholders such as <executable>. Secrets in it, as in all text, are <masked>."`
 	MPICommand         string      `col:"mpi_command" doc:"The MPI launcher's command."`
 	Dataset            string      `col:"dataset" doc:"The input directory."`
 	Comments           string      `col:"comments" doc:"The user's comments on the experiment."`
-	Env                Map[string] `col:"env" doc:"Environment variables that steer a run or that its configuration sets. Secrets are left out."`
+	Env                Map[string] `col:"env" doc:"Environment variables that steer a run or that its configuration sets. A value that may be a secret is <masked>."`
 }
 
 // Category is a row of categories.

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/render"
@@ -26,12 +27,16 @@ func (s *Session) Diff(ctx context.Context, options engine.LoadOptions, old, nex
 		quote, bullet = render.Markup, "- "
 	}
 	var b strings.Builder
-	if len(c.Setup) == 0 {
-		b.WriteString("The set-up is the same, as far as the reports tell.\n")
-	} else {
+	changed, unknown := c.SplitSetup()
+	switch {
+	case len(changed) > 0:
 		b.WriteString("The set-up differs:\n")
+	case len(unknown) > 0:
+		b.WriteString("The set-up cannot be compared in full; no difference shows in the rest:\n")
+	default:
+		b.WriteString("The set-up is the same, as far as the reports tell.\n")
 	}
-	for _, line := range c.Setup {
+	for _, line := range slices.Concat(changed, unknown) {
 		fmt.Fprintln(&b, bullet+quote(line))
 	}
 	for _, note := range c.Notes {

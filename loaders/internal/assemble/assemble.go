@@ -146,13 +146,18 @@ func differ[Row any](a, b []Row, keyOf func(*Row) key, figure func(*Row) schema.
 
 // RenameBinary gives the executable's module its name, where MAQAO calls it "binary".
 func RenameBinary(run *schema.Run, executable string) {
-	if executable == "" {
+	if executable != "" {
+		renameModule(run, "binary", path.Base(executable))
+	}
+}
+
+func renameModule(run *schema.Run, from, to string) {
+	if from == to {
 		return
 	}
-	name := path.Base(executable)
 	rename := func(n *schema.Names) {
-		if n.Module == "binary" {
-			n.Module = name
+		if n.Module == from {
+			n.Module = to
 		}
 	}
 	for i := range run.Functions {

@@ -24,6 +24,7 @@ func (b *Builder) Finish(o Overrides) *schema.Report {
 		return &b.Report
 	}
 	inferred := inferParents(b)
+	maskLabels(b.Runs)
 	labelRuns(b.Runs)
 	for i, run := range b.Runs {
 		run.Index = schema.Of(int64(i))
@@ -42,6 +43,7 @@ func (b *Builder) Finish(o Overrides) *schema.Report {
 		run.App = cmp.Or(o.App, appOf(run))
 	}
 	groupRepeats(b.Runs)
+	maskSecrets(&b.Report)
 	return &b.Report
 }
 
@@ -145,7 +147,7 @@ func countCategorised(run *schema.Run) {
 
 func appOf(run *schema.Run) string {
 	if run.Executable != "" {
-		return path.Base(run.Executable)
+		return programName(run.Executable)
 	}
 	heat := map[string]float64{}
 	for i := range run.Functions {

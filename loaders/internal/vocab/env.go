@@ -14,18 +14,16 @@ const steering = `OMP_|KMP_|GOMP_|MKL_|OPENBLAS_|BLIS_|I_MPI_PIN|I_MPI_FABRICS|M
 
 var (
 	steersRun = regexp.MustCompile(`^(` + steering + `)\w*$`)
-	secret    = regexp.MustCompile(`(?i)token|secret|passw|passphrase|credential|licen[cs]e|cookie|apikey|(^|_)(keys?|pass|pwd|auth|pat|jwt|dsn)($|_)`)
-	password  = regexp.MustCompile(`://[^/\s]*@`)
 	dumped    = regexp.MustCompile(`(?m)^[ \t]*(?:export |declare -x )?((?:` + steering + `)\w*)[ \t]*[=:\t][ \t]*(.*)$`)
 )
 
 // MaxEnv limits the variables kept for a run.
 const MaxEnv = 1000
 
-// SetEnv stores a variable that the experiment's configuration sets, unless it
-// looks like a secret or the run has it already.
+// SetEnv stores a variable that the experiment's configuration sets, unless the
+// run has it already. Secrets are masked later, once repeats have been told apart.
 func SetEnv(run *schema.Run, name, value string) {
-	if _, ok := run.Env.Get(name); ok || name == "" || len(run.Env) == MaxEnv || secret.MatchString(name) || password.MatchString(value) {
+	if _, ok := run.Env.Get(name); ok || name == "" || len(run.Env) == MaxEnv {
 		return
 	}
 	value = strings.TrimSpace(value)

@@ -1,0 +1,161 @@
+package secret
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// secrecy is how strongly a name suggests that its value is a secret.
+type secrecy int
+
+const (
+	harmless secrecy = iota
+	doubtful         // as key and pass, which have everyday meanings too
+	certain
+)
+
+const (
+	doubtfulWords = " key keys pass pw pwd token auth oauth pat jwt dsn sig signature creds cred psk sas "
+	// These end in a doubtful word by chance, or are a compiler's options.
+	innocentWords = " bypass compass multipass lowpass highpass bandpass onepass twopass subpass rpass fpass" +
+		" monkey hotkey turkey sortkey "
+	// A name that ends in one of these tells of a secret, and does not hold it.
+	descriptions = " file files path dir directory size length len count bits type method mode name env stdin" +
+		" limit timeout policy prompt "
+	// One of these makes the doubtful word after it an everyday one.
+	qualifiers = " no max min num n per sort primary foreign partition cache group join public eos bos pad unk" +
+		" first second last single two multi low high print "
+	// A number under one of these is no setting.
+	numericSecrets = " pin otp totp passcode cvv account license licence salt session "
+
+	booleans = " true false yes no on off enable disable enabled disabled "
+	units    = " k m g t b kb mb gb tb kib mib gib tib s ms us ns % "
+
+	steeringNames = " PATH LD_LIBRARY_PATH LD_PRELOAD LD_BIND_NOW PYTHONPATH GLIBC_TUNABLES TMPDIR LANG LC_ALL" +
+		" CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER HIP_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES ZE_AFFINITY_MASK" +
+		" ONEAPI_DEVICE_SELECTOR SLURM_CPU_BIND SLURM_MEM_BIND SLURM_DISTRIBUTION SLURM_HINT SLURM_MPI_TYPE" +
+		" CC CXX FC CFLAGS CXXFLAGS FFLAGS FCFLAGS LDFLAGS "
+	steeringPrefixes = "OMP_ KMP_ GOMP_ LIBOMP_ MKL_ OPENBLAS_ BLIS_ TBB_ MALLOC_ HUGETLB_ GFORTRAN_ KOKKOS_" +
+		" ONEDNN_ DNNL_ UCX_ FI_ PSM2_ NCCL_ MPICH_ MV2_ I_MPI_PIN I_MPI_FABRICS I_MPI_ADJUST_ I_MPI_OFI_" +
+		" I_MPI_SHM I_MPI_DEBUG I_MPI_ASYNC_ I_MPI_THREAD_ I_MPI_PERHOST OMPI_MCA_btl OMPI_MCA_pml OMPI_MCA_mtl" +
+		" OMPI_MCA_osc OMPI_MCA_coll OMPI_MCA_io OMPI_MCA_mpi_ OMPI_MCA_hwloc_ OMPI_MCA_rmaps_"
+)
+
+// wordsOf splits a name such as --db.apiKey2 into words in lower case, less its digits.
+func wordsOf(name string) []string {
+	var words []string
+	for name != "" {
+		length := span(name, isUpper)
+		length += span(name[length:], isLower)
+		if length > 0 {
+			words = append(words, strings.ToLower(name[:length]))
+		}
+		name = name[max(length, 1):]
+	}
+	return words
+}
+
+func isCertain(name string) bool {
+	return containsAny(strings.ToLower(name), "passw", "passphrase", "secret", "credential", "apikey", "api_key",
+		"api-key", "accesskey", "privatekey", "authoriz", "authoris", "webhook", "bearer", "cookie", "sshpass")
+}
+
+// isDoubtful reports whether one of a name's words may mean a secret.
+func isDoubtful(words []string, i int) bool {
+	word := words[i]
+	if listed(innocentWords, word) || i > 0 && listed(qualifiers, words[i-1]) {
+		return false
+	}
+	return listed(doubtfulWords, word) || slices.ContainsFunc([]string{"token", "pass", "pwd", "key"},
+		func(end string) bool { return strings.HasSuffix(word, end) })
+}
+
+// secrecyOf judges the name of an option, a parameter or a header.
+func secrecyOf(name string) secrecy {
+	words := wordsOf(strings.TrimPrefix(name, "-D"))
+	last := len(words) - 1
+	switch {
+	case last < 0 || listed(descriptions, words[last]) || words[0] == "no":
+		return harmless
+	case isCertain(name):
+		return certain
+	case isDoubtful(words, last):
+		return doubtful
+	case last > 0 && listed(" id value string header ", words[last]) && isDoubtful(words, last-1):
+		return doubtful
+	}
+	return harmless
+}
+
+// covers reports whether a value under a name of this secrecy must be masked.
+func (s secrecy) covers(value string) bool {
+	if s != doubtful {
+		return s == certain && value != ""
+	}
+	value = strings.Trim(value, `"'`)
+	isCount := len(value) <= 3 && all(value, isDigit)
+	return value != "" && !isCount && !isBoolean(value) && !isPath(value)
+}
+
+// isPath tells a path from base64, which may start with a slash too.
+func isPath(value string) bool {
+	start, _, found := strings.Cut(value, "/")
+	if !found || containsAny(value, "+", "=") {
+		return false
+	}
+	return listed(" . .. ~ ", start) || start == "" && (strings.Contains(value, ".") || value == strings.ToLower(value))
+}
+
+// keepsValue reports whether a variable's value is known to be harmless.
+func keepsValue(name, value string) bool {
+	if value == "" {
+		return true
+	}
+	words := wordsOf(name)
+	for i := range words {
+		if isDoubtful(words, i) {
+			return false
+		}
+	}
+	if isCertain(name) {
+		return false
+	}
+	if steers(name) {
+		return true
+	}
+	if slices.ContainsFunc(words, func(word string) bool { return listed(numericSecrets, word) }) {
+		return isBoolean(value) || len(value) == 1 && isDigit(value[0])
+	}
+	return isBoolean(value) || isQuantity(value)
+}
+
+func steers(name string) bool {
+	for prefix := range strings.FieldsSeq(steeringPrefixes) {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return listed(steeringNames, name)
+}
+
+func isBoolean(value string) bool { return len(value) < 10 && listed(booleans, strings.ToLower(value)) }
+
+// isQuantity reports whether a value is a number, perhaps with a unit, or a size
+// such as 64x64. A long run of digits is more likely an identity than a setting.
+func isQuantity(value string) bool {
+	const longest = 15
+	if len(value) > longest {
+		return false
+	}
+	unit := tail(value, func(c byte) bool { return isLetter(c) || c == '%' })
+	if unit != "" && !listed(units, strings.ToLower(unit)) {
+		return false
+	}
+	for number := range strings.SplitSeq(strings.TrimSuffix(value, unit), "x") {
+		if _, err := strconv.ParseFloat(number, 64); err != nil || strings.ContainsAny(number, "_XnN") {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,82 @@
+package assemble
+
+import (
+	"path"
+
+	"github.com/perfql/perfql/internal/secret"
+	"github.com/perfql/perfql/schema"
+)
+
+// maskLabels comes before labels are made unique, since masking can make two alike.
+func maskLabels(runs []*schema.Run) {
+	for _, run := range runs {
+		run.Label = secret.Text(run.Label)
+	}
+}
+
+// programName masks before it drops the folders, which may be what gives a secret away.
+func programName(executable string) string { return path.Base(secret.Text(executable)) }
+
+// maskSecrets masks all the free text of a report, whatever its format. It comes
+// last, so that runs that differ only in a secret are not taken for repeats.
+func maskSecrets(report *schema.Report) {
+	flags := maskedFlags{}
+	maskNotices(report.Notices)
+	for _, run := range report.Runs {
+		renameModule(run, path.Base(run.Executable), programName(run.Executable))
+		run.App = secret.Text(run.App)
+		maskFacts(&run.Facts)
+		maskNotices(run.Notices)
+		for i := range run.Metrics {
+			metric := &run.Metrics[i]
+			metric.Text = secret.Field(metric.Metric, metric.Text)
+		}
+		for i := range run.Functions {
+			f := &run.Functions[i]
+			f.CompilerOptions = flags.of(f.CompilerOptions)
+			maskCells(f.Extra)
+		}
+		for i := range run.Loops {
+			maskCells(run.Loops[i].Extra)
+		}
+		for i := range run.Regions {
+			maskCells(run.Regions[i].Extra)
+		}
+	}
+}
+
+func maskFacts(f *schema.Facts) {
+	f.Command = secret.Command(f.Command)
+	f.MPICommand = secret.Command(f.MPICommand)
+	for _, text := range []*string{&f.Experiment, &f.Executable, &f.Dataset, &f.Comments} {
+		*text = secret.Text(*text)
+	}
+	for i, e := range f.Env {
+		f.Env[i].Value = secret.Variable(e.Key, e.Value)
+	}
+}
+
+func maskNotices(notices []schema.Notice) {
+	for i := range notices {
+		notices[i].Message = secret.Text(notices[i].Message)
+	}
+}
+
+func maskCells(cells schema.Map[string]) {
+	for i, e := range cells {
+		cells[i].Value = secret.Cell(e.Key, e.Value)
+	}
+}
+
+// maskedFlags remembers the compiler flags that it has masked: they are long, and
+// thousands of functions share them.
+type maskedFlags map[string]string
+
+func (m maskedFlags) of(text string) string {
+	masked, ok := m[text]
+	if !ok {
+		masked = secret.Text(text)
+		m[text] = masked
+	}
+	return masked
+}
