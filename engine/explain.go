@@ -58,8 +58,8 @@ type survey struct {
 func (r *Result) survey(ctx context.Context) (found survey, err error) {
 	where, args := r.filters.where(func(string) bool { return true })
 	query := fmt.Sprintf(`SELECT report, all_seen, any_seen AND report NOT IN (SELECT report FROM (FROM %s) WHERE %s)
-		FROM (SELECT report, bool_and(seen) AS all_seen, bool_or(seen) AS any_seen FROM %s WHERE %[2]s GROUP BY report)
-		JOIN _versions() USING (report) ORDER BY family, version`,
+		FROM (SELECT report, family, version, bool_and(seen) AS all_seen, bool_or(seen) AS any_seen FROM %s WHERE %[2]s GROUP BY ALL)
+		ORDER BY family, version`,
 		cmp.Or(r.Query.Needs.Source, "runs"), where, seenBy(r.Query, r.filters.versions))
 	err = r.db.each(ctx, func(rows *sql.Rows) error {
 		var report string

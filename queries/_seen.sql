@@ -4,7 +4,7 @@
 CREATE OR REPLACE TEMP MACRO _seen(versions, per_workers) AS TABLE
 SELECT *, CASE
     WHEN versions::VARCHAR = 'all' THEN true
-    WHEN versions::VARCHAR = 'latest' OR bool_or(named) OVER ()
+    WHEN regexp_matches(versions::VARCHAR, '^latest$|@[0-9]+$')
         THEN rank() OVER (PARTITION BY family, CASE WHEN per_workers THEN workers END ORDER BY named DESC, version DESC) = 1
     ELSE error(concat('versions is latest or all, not ', versions)) END AS seen
 FROM (SELECT *, family || '@' || version = versions::VARCHAR AS named FROM runs JOIN _versions() USING (report))

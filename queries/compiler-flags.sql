@@ -11,9 +11,10 @@
 -- empty: no hot function lacks optimisation, a target architecture or vectorisation
 -- optional: app, module, wall_pct, run
 -- chart bar: x=function y=clock_s by=report,run
-WITH hot AS (
+WITH seen_runs AS (FROM _seen($versions, false) WHERE seen),
+hot AS (
     SELECT app, report, run, family, version, function, module, clock_s, wall_pct, compiler_options || ' ' AS flags
-    FROM _functions($versions)
+    FROM _functions('seen_runs')
     WHERE coalesce(wall_pct, coverage_pct) >= $min_pct AND contains(compiler_options, ' -')
 ), builds AS (
     SELECT flags, regexp_extract_all(flags, ' (-O\w*|-fast)\b', 1)[-1] AS optimisation,

@@ -9,12 +9,13 @@
 -- needs functions: a table of functions
 -- optional: app
 -- chart bar: x=report,run y=for_80
-WITH running AS (
+WITH seen_runs AS (FROM _seen($versions, false) WHERE seen),
+running AS (
     SELECT app, report, run, family, version, run_index, coverage_pct,
            row_number() OVER hottest AS n,
            -- Integers add up to the same in any order.
            sum(try_cast(coverage_pct * 1e12 AS BIGINT)) OVER hottest / 1e12 + 1e-9 AS reached
-    FROM _functions($versions)
+    FROM _functions('seen_runs')
     WHERE coverage_pct > 0
     WINDOW hottest AS (PARTITION BY app, report, run ORDER BY coverage_pct DESC ROWS UNBOUNDED PRECEDING)
 )

@@ -12,8 +12,9 @@
 -- needs functions: a table of functions
 -- optional: basis, app, coverage_pct, module, run
 -- chart bar: x=function y=wall_pct by=report,run
+WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, function, module, clock_s, wall_pct, coverage_pct, active_threads AS threads,
        CASE WHEN max_thread_s IS NULL THEN 'time_s' ELSE 'max_thread_s' END AS basis
-FROM _functions($versions)
+FROM _functions('seen_runs')
 ORDER BY wall_pct DESC NULLS LAST, clock_s DESC NULLS LAST, coverage_pct DESC,
          family, version, run, app, origin_line, module, function, threads, basis

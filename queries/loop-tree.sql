@@ -11,13 +11,14 @@
 -- versions: latest
 -- needs loops: a table of loops
 -- optional: app, function, loop_id, module, run
-WITH shown AS (
+WITH seen_runs AS (FROM _seen($versions, false) WHERE seen),
+shown AS (
     SELECT app, report, run, family, version, run_index, module, function, short_name, loop_id, location, tree_path,
            inclusive_pct, coverage_pct, clock_s, (length(tree_path) + 1) // 5 AS height,
            tree_path[:-5] AS above,
            row_number() OVER (PARTITION BY app, report, run, module, function
                               ORDER BY tree_path, loop_id, location, inclusive_pct, coverage_pct, clock_s, short_name) AS position
-    FROM _loops($versions)
+    FROM _loops('seen_runs')
     WHERE coalesce(inclusive_pct, 100) >= $min_pct
 ), ordered AS (
     SELECT *, lead(true, 1, false) OVER siblings AS has_next, lag(true, 1, false) OVER siblings AS has_previous

@@ -10,10 +10,11 @@
 -- empty: no analysed loop has a memory stream
 -- optional: app, array_access_pct, run, regular, location, unknown
 -- chart bar: x=loop_id,function y=clock_s by=report,run
+WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, loop_id, function, location, clock_s,
        100 * (stride_n + stride_unknown + stride_indirect) / (stride_0 + stride_1 + stride_n + stride_unknown + stride_indirect) AS irregular_pct,
        stride_0 + stride_1 AS regular, stride_n AS strided, stride_unknown AS unknown, stride_indirect AS indirect, array_access_pct
-FROM _loops($versions)
+FROM _loops('seen_runs')
 WHERE stride_0 + stride_1 + stride_n + stride_unknown + stride_indirect > 0
 ORDER BY wall_pct * irregular_pct DESC NULLS LAST, wall_pct DESC NULLS LAST, loop_id,
          family, version, run, app, function, location, clock_s DESC, regular, strided, unknown, indirect, array_access_pct
