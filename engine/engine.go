@@ -62,7 +62,7 @@ type DB struct {
 	file      *storeFile // nil in memory
 	hasLocal  bool       // the tables exist in memory
 	commented bool       // and have their comments
-	macros    map[string]bool
+	state     *connState
 	inputs    []string
 }
 
@@ -70,7 +70,7 @@ type DB struct {
 // unless a statement installs an extension or names a URL.
 func Open(ctx context.Context, options Options) (*DB, error) {
 	options.Wait = cmp.Or(options.Wait, DefaultWait)
-	db := &DB{options: options, macros: map[string]bool{}}
+	db := &DB{options: options, state: &connState{macros: map[string]int64{}}}
 	if options.Path != "" {
 		if err := db.openFile(ctx); err != nil {
 			return nil, errors.Join(err, db.Close())

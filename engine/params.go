@@ -3,16 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/duckdb/duckdb-go/v2"
-
-	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/internal/suggest"
 	"github.com/perfql/perfql/queries"
 )
@@ -74,58 +70,4 @@ func number(text string) (value any, ok bool) {
 	}
 	v, err := strconv.ParseFloat(text, 64)
 	return v, err == nil && strings.Trim(text, "0123456789.eE+-") == ""
-}
-
-// arguments returns the values of the parameters that one statement uses. The
-// driver would bind a misspelt name by position, so each is passed as it is spelt.
-func (db *DB) arguments(ctx context.Context, statement string, values Params, canned bool) []any {
-	var args []any
-	var wantsText map[string]bool
-	seen := map[string]bool{}
-	for t := range sqltext.Code(statement) {
-		name := strings.ToLower(t.Text[1:])
-		if t.Kind != sqltext.Param || seen[name] {
-			continue
-		}
-		seen[name] = true
-		text := values[name]
-		value, isNumber := number(text)
-		if isNumber && wantsText == nil && !canned { // a canned query's numbers are numbers
-			wantsText = db.textParameters(ctx, statement)
-		}
-		switch {
-		case len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'':
-			value = strings.ReplaceAll(text[1:len(text)-1], "''", "'")
-		case text == "NULL":
-			value = nil
-		case !isNumber || wantsText[name]:
-			value = text
-		}
-		args = append(args, sql.Named(t.Text[1:], value))
-	}
-	return args
-}
-
-// textParameters asks DuckDB which parameters are compared with text, as in report = $name.
-func (db *DB) textParameters(ctx context.Context, statement string) map[string]bool {
-	wantsText := map[string]bool{}
-	// A statement that cannot be prepared fails again when it is run, with its place.
-	if db.prepare(ctx, statement) != nil {
-		return wantsText
-	}
-	_ = db.conn.Raw(func(conn any) error {
-		c, _ := conn.(*duckdb.Conn)
-		prepared, err := c.PrepareContext(ctx, statement)
-		if err != nil {
-			return err
-		}
-		s, _ := prepared.(*duckdb.Stmt)
-		for i := 1; i <= s.NumInput(); i++ {
-			name, _ := s.ParamName(i)
-			kind, _ := s.ParamType(i)
-			wantsText[strings.ToLower(name)] = kind == duckdb.TYPE_VARCHAR
-		}
-		return s.Close()
-	})
-	return wantsText
 }

@@ -1,17 +1,21 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/duckdb/duckdb-go/v2/mapping"
 
 	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/queries"
 )
 
 // Result is the rows of one statement. They are computed when they are asked
-// for, each time, unless Keep has been called.
+// for, each time, unless Keep has been called or the statement can run only once.
 type Result struct {
 	// Query is the query or plain SQL that the statement is from.
 	Query *queries.Query
@@ -23,6 +27,8 @@ type Result struct {
 	args      []any
 	filters   filters
 	columns   []Column
+	traits    traits
+	table     string // that holds the rows, if one does
 	kept      bool
 	counted   bool
 	count     int
@@ -40,35 +46,78 @@ func (c Column) IsNumber() bool {
 		strings.HasPrefix(c.Type, "DECIMAL") && strings.HasSuffix(c.Type, ")")
 }
 
+// run calls work to run SQL that has the result's source in it.
+func (r *Result) run(ctx context.Context, statement string, work func(statement string, args []any) error) error {
+	if err := r.db.prepare(ctx, statement); err != nil {
+		return err
+	}
+	statement, args := r.bound(statement)
+	// Only the rows of a query depend on it, and one that shows the setting must show the user's.
+	if r.traits.readsSettings || r.table == "" && !sqltext.IsQuery(r.source) {
+		return work(statement, args)
+	}
+	return r.db.inOrder(ctx, func() error { return work(statement, args) })
+}
+
+// runNatively runs SQL, and calls use, which may be nil, if it gives rows.
+func (r *Result) runNatively(ctx context.Context, statement string, use func(native, *mapping.Result) error) error {
+	return r.run(ctx, statement, func(statement string, args []any) error {
+		return r.db.natively(ctx, func(n native) error {
+			if use == nil {
+				return n.run(statement, args, nil)
+			}
+			return n.run(statement, args, func(result *mapping.Result) error { return use(n, result) })
+		})
+	})
+}
+
+// query runs SQL through the driver.
+func (r *Result) query(ctx context.Context, statement string) (rows *sql.Rows, err error) {
+	err = r.run(ctx, statement, func(statement string, args []any) error {
+		rows, err = r.db.conn.QueryContext(ctx, statement, args...) //nolint:rowserrcheck,sqlclosecheck // the caller's
+		return err
+	})
+	if err != nil && rows != nil {
+		return nil, errors.Join(err, rows.Close())
+	}
+	return rows, err
+}
+
 // with runs a statement made of before, the result's source, and after.
 func (r *Result) with(ctx context.Context, before, after string, use func(*sql.Rows) error) error {
-	rows, err := r.db.Query(ctx, before+"(\n"+r.source+"\n)"+after, r.args...)
-	if err == nil {
-		defer rows.Close()
-		for err == nil && rows.Next() {
-			err = use(rows)
-		}
-		if err == nil {
-			err = rows.Err()
-		}
-	}
+	rows, err := r.query(ctx, before+"(\n"+r.source+"\n)"+after)
 	if err != nil {
 		return r.locate(ctx, err, r.wrapped+1)
 	}
-	return nil
+	defer rows.Close()
+	for err == nil && rows.Next() {
+		err = use(rows)
+	}
+	return r.locate(ctx, cmp.Or(err, rows.Err()), r.wrapped+1)
+}
+
+// settle holds the rows of a statement that can run only once.
+func (r *Result) settle(ctx context.Context) error {
+	if !r.traits.runsOnce() {
+		return nil
+	}
+	return r.hold(ctx)
 }
 
 // Rows runs the statement.
 func (r *Result) Rows(ctx context.Context) (*sql.Rows, error) {
-	rows, err := r.db.Query(ctx, r.source, r.args...)
-	if err != nil {
-		return nil, r.locate(ctx, err, r.wrapped)
+	if err := r.settle(ctx); err != nil {
+		return nil, err
 	}
-	return rows, nil
+	rows, err := r.query(ctx, r.source)
+	return rows, r.locate(ctx, err, r.wrapped)
 }
 
-// Columns describes the result without computing it.
+// Columns describes the result without computing it, unless the statement can run only once.
 func (r *Result) Columns(ctx context.Context) ([]Column, error) {
+	if err := r.settle(ctx); err != nil {
+		return nil, err
+	}
 	if r.columns != nil {
 		return r.columns, nil
 	}
@@ -80,34 +129,16 @@ func (r *Result) Columns(ctx context.Context) ([]Column, error) {
 		columns = append(columns, c)
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
 	r.columns = columns
-	return columns, err
-}
-
-// KeptTable is the temporary table that holds the result on which Keep was last called.
-const KeptTable = "_"
-
-// Keep computes the rows once, into KeptTable, in place of the result kept before.
-func (r *Result) Keep(ctx context.Context) error {
-	if r.kept {
-		return nil
-	}
-	count := func(rows *sql.Rows) error { return rows.Scan(&r.count) }
-	const create = "CREATE OR REPLACE TEMP TABLE " + KeptTable + " AS "
-	err := r.with(ctx, create+"FROM ", "", count)
-	if err != nil && strings.Contains(err.Error(), "unnamed struct") { // no table can hold one
-		err = r.with(ctx, create+"SELECT COLUMNS(*)::VARCHAR FROM ", "", count)
-		r.columns = nil
-	}
-	if err == nil {
-		r.source, r.args, r.kept, r.counted = "FROM temp.main."+KeptTable, nil, true, true
-	}
-	return err
+	return columns, nil
 }
 
 // Count returns how many rows the result has. It keeps the result, unless Write has counted them.
 func (r *Result) Count(ctx context.Context) (n int, err error) {
-	if !r.counted {
+	if !r.counted || r.table != "" && !r.isHeld() { // a filter makes the count of held rows void
 		err = r.Keep(ctx)
 	}
 	return r.count, err
@@ -129,7 +160,7 @@ func (r *Result) Text(ctx context.Context, offset, n int, use func([]sql.NullStr
 	}
 	// DuckDB holds a whole answer in memory, so a long result is fetched in pieces.
 	const piece = 122_880
-	for end := min(offset+n, r.count); offset < end; offset += piece {
+	for end := offset + min(n, r.count-offset); offset < end; offset += piece {
 		err := r.with(ctx, "SELECT COLUMNS(*)::VARCHAR FROM ", fmt.Sprintf(" LIMIT %d OFFSET %d", min(piece, end-offset), offset), func(rows *sql.Rows) error {
 			if err := rows.Scan(targets...); err != nil {
 				return err

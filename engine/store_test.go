@@ -181,7 +181,7 @@ func TestFormat1(t *testing.T) {
 
 func TestEverythingHasAComment(t *testing.T) {
 	for _, db := range []database{open(t, engine.Options{}), open(t, engine.Options{Path: stored(t, fixture.Tables("comd"))})} {
-		db.want("SELECT count(*) > 150, count(*) FILTER (coalesce(comment, '') = '') FROM duckdb_columns() WHERE NOT internal AND table_name <> '_'", "true|0")
+		db.want("SELECT count(*) > 150, count(*) FILTER (coalesce(comment, '') = '') FROM duckdb_columns() WHERE NOT internal AND NOT starts_with(table_name, '_')", "true|0")
 		db.want("SELECT table_name FROM duckdb_tables() WHERE comment IS NULL AND NOT temporary")
 	}
 }

@@ -3,11 +3,9 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/internal/sqltext"
-	"github.com/perfql/perfql/queries"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -70,78 +68,4 @@ func (db *DB) createLocal(ctx context.Context) error {
 	err := db.exec(ctx, statements)
 	db.hasLocal = err == nil
 	return err
-}
-
-// catalogReaders are the words by which a statement can come to see comments.
-var catalogReaders = []string{"duckdb_columns", "duckdb_tables", "information_schema", "pg_description", "database"}
-
-// prepare makes ready what a statement may need. Macros and comments take
-// longer to define than most queries take to run, so each waits until it is named.
-// Macros are temporary: they follow the program, and never go into a file.
-func (db *DB) prepare(ctx context.Context, statement string) error {
-	if err := db.attach(ctx); err != nil {
-		return err
-	}
-	previous := ""
-	for t := range sqltext.Code(statement) {
-		name := t.Identifier()
-		switch {
-		case t.Is("(") && previous != "":
-			if err := db.define(ctx, previous); err != nil {
-				return err
-			}
-		case name == "duckdb_functions":
-			if err := db.defineAll(ctx); err != nil {
-				return err
-			}
-		case db.hasLocal && !db.commented && slices.Contains(catalogReaders, name):
-			// It fails if the user has dropped a table, and the statement may well not care.
-			db.commented = db.exec(ctx, tableComments(local)) == nil
-		}
-		previous = name
-	}
-	return nil
-}
-
-func (db *DB) define(ctx context.Context, macro string) error {
-	if db.macros[macro] {
-		return nil
-	}
-	db.macros[macro] = true
-	q := queries.ForMacro(macro)
-	if q == nil {
-		return nil
-	}
-	definition := q.Macro()
-	err := db.prepare(ctx, definition)
-	if err == nil {
-		err = db.exec(ctx, definition)
-	}
-	db.macros[macro] = err == nil
-	return err
-}
-
-func (db *DB) defineAll(ctx context.Context) error {
-	for _, name := range queries.CannedNames() {
-		if err := db.define(ctx, queries.MacroName(name)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// withMacros runs a statement. If a macro is missing, as when a user's view
-// calls one or a rollback took it, it defines them all and tries once more.
-func (db *DB) withMacros(ctx context.Context, statement string, run func() error) error {
-	if err := db.prepare(ctx, statement); err != nil {
-		return err
-	}
-	err := run()
-	if err == nil || !strings.HasPrefix(err.Error(), "Catalog Error") || !strings.Contains(err.Error(), "Function with name") {
-		return err
-	}
-	if clear(db.macros); db.defineAll(ctx) != nil {
-		return err
-	}
-	return run()
 }

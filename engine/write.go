@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/perfql/perfql/internal/sqltext"
@@ -82,8 +80,8 @@ func (o WriteOptions) expression(value string, c Column) string {
 		}
 		// The comparison spares nearly all text the regular expression.
 		value = fmt.Sprintf(`CASE WHEN %[1]s::VARCHAR >= 'A' THEN %[1]s::VARCHAR WHEN regexp_matches(%[1]s::VARCHAR, '%[2]s') THEN '''' || %[1]s::VARCHAR ELSE %[1]s::VARCHAR END`, value, pattern)
-	case o.Format == Parquet && strings.HasSuffix(c.Type, "HUGEINT"): // which would become DOUBLE
-		value += "::DECIMAL(38, 0)"
+	case o.Format == Parquet && withoutHugeInts(c.Type) != c.Type: // they would become DOUBLE
+		value += "::" + withoutHugeInts(c.Type)
 	case (o.Format == JSON || o.Format == JSONL) && c.IsFloat(): // JSON has no NaN or infinity
 		value = fmt.Sprintf("CASE WHEN isfinite(%[1]s) THEN to_json(%[1]s) ELSE to_json(%[1]s::VARCHAR) END", value)
 	case (o.Format == JSON || o.Format == JSONL) && (strings.Contains(c.Type, "DOUBLE") || strings.Contains(c.Type, "FLOAT")):
@@ -96,35 +94,15 @@ func (o WriteOptions) expression(value string, c Column) string {
 	return value + " AS " + sqltext.QuoteName(c.Name)
 }
 
-// throughFile gives write a path whose content goes to w: that of w itself if
-// it is an empty file, and otherwise a pipe's.
-func throughFile(ctx context.Context, w io.Writer, write func(ctx context.Context, path string) error) error {
-	if f, ok := w.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 && info.Mode()&0o600 == 0o600 {
-			if err := write(ctx, fmt.Sprint("/dev/fd/", f.Fd())); err != nil {
-				return err
-			}
-			_, err := f.Seek(0, io.SeekEnd)
-			return err
+// withoutHugeInts returns a type with DECIMAL for each HUGEINT in it, at any depth.
+func withoutHugeInts(kind string) string {
+	var b strings.Builder
+	for t := range sqltext.Tokens(kind) {
+		isFieldName := strings.HasPrefix(kind[t.Offset+len(t.Text):], " ")
+		if (t.Is("HUGEINT") || t.Is("UHUGEINT")) && !isFieldName {
+			t.Text = "DECIMAL(38, 0)"
 		}
+		b.WriteString(t.Text)
 	}
-	in, out, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	copied := make(chan error, 1)
-	go func() {
-		_, err := io.Copy(w, in)
-		if err != nil { // DuckDB must be stopped, and must not block until it is
-			cancel()
-			_, _ = io.Copy(io.Discard, in)
-		}
-		copied <- err
-	}()
-	err = write(ctx, fmt.Sprint("/dev/fd/", out.Fd()))
-	closeErr := out.Close()
-	return cmp.Or(<-copied, err, closeErr)
+	return b.String()
 }

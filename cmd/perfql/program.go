@@ -108,7 +108,7 @@ func (p *program) with(ctx context.Context, mode engine.Mode, paths []string, wo
 	if p.DB, err = engine.Open(ctx, p.Options); err != nil {
 		return err
 	}
-	defer func() { p.Abandon(); err = cmp.Or(p.DB.Close(), err) }()
+	defer func() { p.Abandon(); err = cmp.Or(p.Close(ctx), err) }()
 
 	if p.Loading.Stdin = p.input(ctx); len(paths) > 0 {
 		options := p.Loading

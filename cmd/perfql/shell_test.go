@@ -127,3 +127,22 @@ func TestIdleShellBlocksNoLoad(t *testing.T) {
 		t.Errorf("got %s", out)
 	}
 }
+
+func TestHistoryKeepsNoSecret(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "history")
+	before := `SELECT 'secret';
+create secret a (TYPE http, BEARER_TOKEN 'made-up');
+"CREATE OR REPLACE -- why\nPERSISTENT/**/SECRET b (TYPE http, BEARER_TOKEN 'made-up');"
+SELECT 1; -- CREATE SECRET (TYPE http, BEARER_TOKEN 'made-up')
+`
+	if err := os.WriteFile(file, []byte(before), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	term := startShell(t, []string{"PERFQL_HISTORY=" + file})
+	term.send("SELECT 6 * 7; CREATE TEMPORARY\r", `\.\.\.> $`)
+	term.send("SECRET c (TYPE http, BEARER_TOKEN 'made-up');\r", "42\n", prompt)
+	term.send("SELECT 6 * 9;\r", "54\n", prompt)
+	if got := fixture.Read(t, file); got != "SELECT 'secret';\nSELECT 6 * 9;\n" {
+		t.Errorf("got %q", got)
+	}
+}

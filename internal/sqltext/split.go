@@ -17,7 +17,7 @@ func Split(script string) (statements []Statement, complete bool) {
 	start, end, line, counted := -1, 0, 1, 0
 	flush := func() {
 		if start >= 0 {
-			line += strings.Count(script[counted:start], "\n")
+			line += lineEnds(script[counted:start])
 			statements, counted, start = append(statements, Statement{script[start:end], line}), start, -1
 		}
 	}
@@ -35,6 +35,11 @@ func Split(script string) (statements []Statement, complete bool) {
 	complete = start < 0
 	flush()
 	return statements, complete
+}
+
+// lineEnds counts LF, CR LF and CR alone.
+func lineEnds(text string) int {
+	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
 }
 
 // Params returns the names of the parameters in text, in lower case, each once.

@@ -5,6 +5,7 @@ package sqltext
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
 // Kind is the sort of a token.
@@ -79,8 +80,31 @@ func span(s string, from int, test func(byte) bool) int {
 	return from
 }
 
+// wideSpace returns the length of the space beyond ASCII that s starts with, or 0. These are the ones DuckDB knows.
+func wideSpace(s string) int {
+	if s[0] < utf8.RuneSelf {
+		return 0
+	}
+	r, length := utf8.DecodeRuneInString(s)
+	if '\u2000' <= r && r <= '\u200f' || strings.ContainsRune("\u00a0\u202f\u205f\u2060\u3000\ufeff", r) {
+		return length
+	}
+	return 0
+}
+
+// nameEnd returns where the name ends that has started with the first byte of s.
+func nameEnd(s string, test func(byte) bool) int {
+	end := 1
+	for end < len(s) && test(s[end]) && wideSpace(s[end:]) == 0 {
+		end++
+	}
+	return end
+}
+
 func next(s string) (kind Kind, length int, closed bool) {
 	switch c := s[0]; {
+	case wideSpace(s) > 0:
+		return Space, wideSpace(s), true
 	case isSpace(c):
 		return Space, span(s, 1, isSpace), true
 	case strings.HasPrefix(s, "--"):
@@ -100,7 +124,7 @@ func next(s string) (kind Kind, length int, closed bool) {
 	case c == '$':
 		return dollar(s)
 	case isLetter(c):
-		return Word, span(s, 1, func(c byte) bool { return inName(c) || c == '$' }), true
+		return Word, nameEnd(s, func(c byte) bool { return inName(c) || c == '$' }), true
 	case isDigit(c):
 		return Number, span(s, 1, func(c byte) bool { return isDigit(c) || c == '.' || c == '_' }), true
 	}
@@ -134,7 +158,7 @@ func quoted(s string, open int, backslashes bool) (length int, closed bool) {
 }
 
 func dollar(s string) (kind Kind, length int, closed bool) {
-	end := span(s, 1, inName)
+	end := nameEnd(s, inName)
 	if end < len(s) && s[end] == '$' && !isDigit(s[1]) {
 		tag := s[:end+1]
 		if i := strings.Index(s[len(tag):], tag); i >= 0 {

@@ -82,6 +82,14 @@ func (s *Session) Complain(err error) {
 	s.Say("perfql: %v", err)
 }
 
+// Close closes the database, and says so if that undoes a transaction.
+func (s *Session) Close(ctx context.Context) error {
+	if s.DB.InTransaction(context.WithoutCancel(ctx)) {
+		s.Say("perfql: the open transaction is rolled back, since there was no COMMIT")
+	}
+	return s.DB.Close()
+}
+
 // Execute runs a script and shows its results. It stops at the first error.
 func (s *Session) Execute(ctx context.Context, script engine.Script) error {
 	start := time.Now()
@@ -108,6 +116,9 @@ func (s *Session) Show(ctx context.Context, r *engine.Result) error {
 		if err := s.write(ctx, r, out, s.MaxRows); err != nil {
 			return err
 		}
+	}
+	if s.Last != nil && s.Last != r {
+		s.Last.Discard()
 	}
 	s.Last = r
 	remark, err := r.Explain(ctx)

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/perfql/perfql/internal/sqltext"
 )
 
 const maxHistory = 1000
@@ -24,22 +27,29 @@ func openHistory() history {
 	}
 	data, _ := os.ReadFile(h.file) // there may be none yet
 	lines := strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
-	kept := lines[max(0, len(lines)-maxHistory):]
-	if len(lines) > 2*maxHistory {
-		_ = os.WriteFile(h.file, []byte(strings.Join(kept, "\n")+"\n"), 0o600) // it only stays long
+	kept := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return sqltext.HasSecret(entryOf(line)) })
+	hadSecrets := len(kept) < len(lines)
+	kept = kept[max(0, len(kept)-maxHistory):]
+	if hadSecrets || len(lines) > 2*maxHistory {
+		_ = os.WriteFile(h.file, []byte(strings.Join(kept, "\n")+"\n"), 0o600) // the shell works without
 	}
 	for _, line := range kept {
-		if unquoted, err := strconv.Unquote(line); err == nil && line[0] == '"' {
-			line = unquoted
-		}
-		h.entries = append(h.entries, line)
+		h.entries = append(h.entries, entryOf(line))
 	}
 	return h
 }
 
-// add appends a command, unless it repeats the last one.
+// entryOf returns the command that a line of the file stands for.
+func entryOf(line string) string {
+	if unquoted, err := strconv.Unquote(line); err == nil && line[0] == '"' {
+		return unquoted
+	}
+	return line
+}
+
+// add appends a command, unless it repeats the last one or has a CREATE SECRET.
 func (h *history) add(command string) bool {
-	if n := len(h.entries); n > 0 && h.entries[n-1] == command {
+	if n := len(h.entries); n > 0 && h.entries[n-1] == command || sqltext.HasSecret(command) {
 		return false
 	}
 	h.entries = append(h.entries, command)

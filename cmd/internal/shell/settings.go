@@ -133,7 +133,7 @@ func (sh *Shell) open(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	err = sh.DB.Close()
+	err = sh.Close(ctx)
 	sh.DB, sh.Options, sh.Last = db, options, nil
 	if sh.editor != nil {
 		sh.Say("%s", sh.greeting(ctx))

@@ -86,6 +86,10 @@ func (sh *Shell) Script(ctx context.Context, name string, r io.Reader) error {
 		if err != nil && !atEnd {
 			return err
 		}
+		if in.line == 0 && atEnd && strings.Contains(line, "\r") { // its lines end in CR alone
+			lines.Reset(strings.NewReader(strings.ReplaceAll(line, "\r", "\n")))
+			continue
+		}
 		command, ready := in.add(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 		if atEnd && in.open {
 			command, ready = in.text.String(), true
