@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -111,7 +112,7 @@ func (b *batch) add(ctx context.Context, p parsed) error {
 		b.record(p.untouched, Unchanged, s)
 		return nil
 	}
-	line := b.known.lineageOf(s)
+	line := b.known.lineageOf(s, b.givenNames[s])
 	same := b.known.sameReport(s, line, p.report.Info.ContentHash)
 	switch {
 	case same != nil && (!b.options.Replace || b.written[same.name]):
@@ -135,7 +136,7 @@ func (b *batch) keep(e *entry, p parsed) {
 	b.record(e, Unchanged, p.source)
 	info := p.report.Info
 	touched := e.place == info.Path && e.stamp != info.FileStamp
-	moved := e.place != info.Path && !p.source.IsStream() && b.known.sites.at(e.place).gone
+	moved := e.place != info.Path && !p.source.IsStream() && b.known.isGone(e.place)
 	if touched || moved {
 		now := *e
 		now.place = info.Path
@@ -145,8 +146,8 @@ func (b *batch) keep(e *entry, p parsed) {
 	}
 }
 
-// replace stores a report in the place of old. The same content stays the same
-// measurement, and so keeps the time at which it was first loaded.
+// replace stores a report in the place of old. Only new content for the latest version gets a new
+// time of loading: exports order their versions by that time.
 func (b *batch) replace(ctx context.Context, old *entry, p parsed) (err error) {
 	if err := b.flush(); err != nil {
 		return err
@@ -157,9 +158,13 @@ func (b *batch) replace(ctx context.Context, old *entry, p parsed) (err error) {
 	if err := b.db.delete(ctx, b.target, []string{old.name}); err != nil {
 		return err
 	}
-	loadedAt := time.Now()
-	if old.hash == p.report.Info.ContentHash {
-		loadedAt = old.loadedAt
+	info := &p.report.Info
+	loadedAt := old.loadedAt
+	if old.hash != info.ContentHash && old == last(b.known.byFamily[old.family]) {
+		loadedAt = time.Now()
+	}
+	if old.place != info.Path && slices.Contains(b.known.unpackedAlike(info.Path), old) && !b.known.isGone(old.place) {
+		info.Path, info.FileStamp = old.place, "" // An archive does not take over its folder's history.
 	}
 	return b.write(old.name, loadedAt, Replaced, p)
 }

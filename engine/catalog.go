@@ -47,23 +47,26 @@ func versionName(family string, version int) string {
 	return family + "@" + strconv.Itoa(version)
 }
 
-// catalog is the reports in the database. A family's list runs by version, and the others by the time of loading.
+// catalog is the reports in the database. Every list of entries is sorted from old to new.
 type catalog struct {
 	names    []string
 	byName   map[string]*entry
 	byFamily map[string][]*entry
 	byPlace  map[string][]*entry
 	byHash   map[string][]*entry
-	sites    sites
+	// byUnpacked has the entries of a folder together with those of the archives that unpack to it.
+	byUnpacked map[string][]*entry
+	absences
 }
 
 func newCatalog() *catalog {
 	return &catalog{
-		byName:   map[string]*entry{},
-		byFamily: map[string][]*entry{},
-		byPlace:  map[string][]*entry{},
-		byHash:   map[string][]*entry{},
-		sites:    sites{},
+		byName:     map[string]*entry{},
+		byFamily:   map[string][]*entry{},
+		byPlace:    map[string][]*entry{},
+		byHash:     map[string][]*entry{},
+		byUnpacked: map[string][]*entry{},
+		absences:   absences{},
 	}
 }
 
@@ -103,6 +106,9 @@ func (c *catalog) add(e *entry) {
 	c.byName[e.name] = e
 	c.byFamily[e.family] = insertSorted(c.byFamily[e.family], e, byVersion)
 	c.byPlace[e.place] = insertSorted(c.byPlace[e.place], e, byLoadTime)
+	for _, place := range unpackedPlaces(e.place) {
+		c.byUnpacked[place] = insertSorted(c.byUnpacked[place], e, byLoadTime)
+	}
 	if e.hash != "" {
 		c.byHash[e.hash] = insertSorted(c.byHash[e.hash], e, byLoadTime)
 	}
@@ -113,6 +119,24 @@ func (c *catalog) unindex(e *entry) {
 	c.byFamily[e.family] = slices.DeleteFunc(c.byFamily[e.family], isIt)
 	c.byPlace[e.place] = slices.DeleteFunc(c.byPlace[e.place], isIt)
 	c.byHash[e.hash] = slices.DeleteFunc(c.byHash[e.hash], isIt)
+	for _, place := range unpackedPlaces(e.place) {
+		c.byUnpacked[place] = slices.DeleteFunc(c.byUnpacked[place], isIt)
+	}
+}
+
+// drop takes a report out.
+func (c *catalog) drop(e *entry) {
+	c.unindex(e)
+	delete(c.byName, e.name)
+	c.names = slices.DeleteFunc(c.names, func(name string) bool { return name == e.name })
+}
+
+// unpackedAlike returns the reports at a place, or in the same folder once all archives are unpacked.
+func (c *catalog) unpackedAlike(place string) (entries []*entry) {
+	for _, unpacked := range unpackedPlaces(place) {
+		entries = append(entries, c.byUnpacked[unpacked]...)
+	}
+	return entries
 }
 
 func byVersion(a, b *entry) int { return cmp.Compare(a.version, b.version) }

@@ -39,8 +39,8 @@ func (l *load) importExport(ctx context.Context, s *loaders.Source) error {
 		l.known, reread = l.db.catalog(ctx)
 		return errors.Join(err, reread)
 	}
-	for _, r := range plan.renames {
-		l.db.notify(fmt.Sprintf("%s is now %s, since %s holds an older version of it", r.from, r.to, s.Place()))
+	for _, note := range plan.notes {
+		l.db.notify(note)
 	}
 	l.answer(s)
 	l.summary.merge(added)

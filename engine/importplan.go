@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/perfql/perfql/loaders"
 )
@@ -15,6 +18,12 @@ type importPlan struct {
 	replaced []string
 	copies   []*reportCopy
 	reports  []Loaded
+	// notes tell the user of names that are not those in the export, or are no longer what they were.
+	notes []string
+}
+
+func (plan *importPlan) notef(format string, args ...any) {
+	plan.notes = append(plan.notes, fmt.Sprintf(format, args...))
 }
 
 type rename struct{ from, to string }
@@ -39,6 +48,9 @@ func (l *load) planImport(s *loaders.Source, export *catalog) importPlan {
 	for _, family := range families {
 		if homes[family] == "" {
 			homes[family] = l.known.freeName(importNames(s, family))
+			if !s.Named && homes[family] != family {
+				plan.notef("%s of %s is stored as %s: nothing shows that it continues the stored %[1]s", family, s.Place(), homes[family])
+			}
 		}
 		l.planFamily(&plan, s, export.byFamily[family], homes[family])
 	}
@@ -77,14 +89,17 @@ func (c *catalog) findHomes(s *loaders.Source, export *catalog, families []strin
 		candidates func(versions []*entry) []*entry
 		links      func(exported, stored *entry) bool
 	}
-	all := []evidence{
-		{twins, func(a, b *entry) bool { return a.hash == b.hash && a.loadedAt.Equal(b.loadedAt) }},
-		{namesakes, func(a, b *entry) bool { return a.hash == b.hash }},
-		{namesakes, func(a, b *entry) bool { return a.place == b.place && filepath.IsAbs(a.place) }},
-		{twins, func(a, b *entry) bool { return a.hash == b.hash && a.place == b.place }},
-		{namesakes, func(a, b *entry) bool { return areOneHistory(export.byFamily[a.family], c.byFamily[b.family]) }},
+	continuesNumbers := func(exported, stored *entry) bool {
+		return areOneHistory(export.byFamily[exported.family], c.byFamily[stored.family])
 	}
-	if s.Named {
+	all := []evidence{
+		{twins, areOneLoad},
+		{namesakes, haveOneContent},
+		{namesakes, haveOnePath},
+		{twins, areOneFileNamedAlike},
+		{namesakes, continuesNumbers},
+	}
+	if s.Named { // The user's word is enough.
 		all = []evidence{{namesakes, func(_, _ *entry) bool { return true }}}
 	}
 	homes, taken := map[string]string{}, map[string]bool{}
@@ -101,6 +116,18 @@ func (c *catalog) findHomes(s *loaders.Source, export *catalog, families []strin
 		}
 	}
 	return homes
+}
+
+func haveOneContent(a, b *entry) bool { return a.hash != "" && a.hash == b.hash }
+
+// areOneLoad reports whether two entries come from the same load, however many exports they have passed through.
+func areOneLoad(a, b *entry) bool { return haveOneContent(a, b) && a.loadedAt.Equal(b.loadedAt) }
+
+func haveOnePath(a, b *entry) bool { return a.place == b.place && filepath.IsAbs(a.place) }
+
+// areOneFileNamedAlike holds for a report that was loaded twice, as gcc and from the folder above as runs/gcc.
+func areOneFileNamedAlike(a, b *entry) bool {
+	return haveOneContent(a, b) && a.place == b.place && path.Base(a.family) == path.Base(b.family)
 }
 
 // areOneHistory reports whether one list of versions takes up where the other ends,
@@ -129,10 +156,11 @@ func (l *load) planFamily(plan *importPlan, s *loaders.Source, versions []*entry
 		case same == nil:
 			e.version = l.known.makeRoom(plan, &e, floor)
 			e.name = versionName(family, e.version)
+			l.gatherStray(plan, s, exported, &e)
 		case l.options.Replace && !l.written[same.name]:
 			outcome = Replaced
 			e.name, e.version, e.loadedAt = same.name, same.version, same.loadedAt
-			e.tags = mergeTags(mergeTags(same.tags, exported.tags), l.options.Tags)
+			e.tags = mergeTags(mergeTags(exported.tags, same.tags), l.options.Tags)
 			plan.replaced = append(plan.replaced, same.name)
 		default:
 			outcome = Unchanged
@@ -151,11 +179,31 @@ func (l *load) planFamily(plan *importPlan, s *loaders.Source, versions []*entry
 
 // sameVersion returns the member of a family that has the exported content, if the family had it before this import.
 func sameVersion(family, before []*entry, exported *entry) *entry {
-	hasContent := func(e *entry) bool { return e.hash != "" && e.hash == exported.hash }
+	hasContent := func(e *entry) bool { return haveOneContent(e, exported) }
 	if !slices.ContainsFunc(before, hasContent) {
 		return nil
 	}
+	if i := slices.IndexFunc(family, func(e *entry) bool { return areOneLoad(e, exported) }); i >= 0 {
+		return family[i]
+	}
 	return family[slices.IndexFunc(family, hasContent)]
+}
+
+// gatherStray removes a version that an earlier import left outside its family, as ex/n@3 beside n, now that it
+// arrives in its place.
+func (l *load) gatherStray(plan *importPlan, s *loaders.Source, exported, arriving *entry) {
+	if s.Named || l.db.file != nil && l.target == local {
+		return
+	}
+	for _, stray := range l.known.byHash[exported.hash] {
+		if areOneLoad(stray, exported) && stray.family != arriving.family && strings.HasSuffix(stray.name, "/"+exported.name) {
+			arriving.tags = mergeTags(mergeTags(exported.tags, stray.tags), l.options.Tags)
+			plan.replaced = append(plan.replaced, stray.name)
+			plan.notef("%s is now %s", stray.name, arriving.name)
+			l.known.drop(stray)
+			return
+		}
+	}
 }
 
 // makeRoom returns the version for an imported report: its own number if that fits. Its position
@@ -185,6 +233,7 @@ func (c *catalog) makeRoom(plan *importPlan, e *entry, floor int) int {
 		moved.name = versionName(moved.family, moved.version)
 		c.add(&moved)
 		plan.renames = append(plan.renames, rename{old.name, moved.name})
+		plan.notef("%s is now %s, to make room for an older version from an export", old.name, moved.name)
 	}
 	return lowest
 }

@@ -19,11 +19,16 @@ type lineage struct {
 }
 
 // lineageOf finds the reports under the source's NAME, or else those from its place.
-func (c *catalog) lineageOf(s *loaders.Source) lineage {
-	if s.Named {
-		return c.lineageOfName(c.givenName(s))
+func (c *catalog) lineageOf(s *loaders.Source, givenName string) lineage {
+	if givenName != "" {
+		return c.lineageOfName(givenName)
 	}
 	neighbours := c.byPlace[s.Place()]
+	if len(neighbours) == 0 {
+		// An archive continues the folder that it has taken the place of, and the reverse.
+		stillThere := func(e *entry) bool { return !c.isGone(e.place) }
+		neighbours = slices.DeleteFunc(c.unpackedAlike(s.Place()), stillThere)
+	}
 	if s.IsStream() || len(neighbours) == 0 {
 		// All that is piped in has one place, which says nothing of how two reports relate.
 		return lineage{relatives: slices.Clone(neighbours)}
@@ -53,32 +58,55 @@ func (c *catalog) lineageOfName(name string) lineage {
 	return line
 }
 
-// givenName returns the name that the user means. With NAME=FOLDER, a lone report is
-// NAME and each of several is NAME/PATH. The number of reports in the folder may change
-// from one night to the next, and each must still continue its own versions.
-func (c *catalog) givenName(s *loaders.Source) string {
-	if s.Below == "" {
-		return s.Names[0]
+// givenNames returns the name that the user means for each source that has one.
+//
+// With NAME=FOLDER, a lone report is NAME and each of several is NAME/PATH. The number of reports
+// in the folder may change from one night to the next, and each must still continue its own versions.
+func (c *catalog) givenNames(sources []*loaders.Source) map[*loaders.Source]string {
+	names := map[*loaders.Source]string{}
+	heirs := map[string]*loaders.Source{} // For each NAME, the one source that takes it as it is.
+	for _, s := range sources {
+		switch {
+		case s.Below != "":
+			names[s] = c.nameBelowFolder(s)
+		case s.Named:
+			names[s] = s.Names[0]
+		}
+		if s.Below == "" || len(c.byFamily[names[s]]) > 0 || !c.suitsFolderName(s) {
+			continue
+		}
+		if rival := heirs[s.FolderName]; rival == nil || len(s.Below) > len(rival.Below) {
+			heirs[s.FolderName] = s
+		}
 	}
-	long := s.FolderName + "/" + s.Below
-	if len(c.byFamily[long]) > 0 {
-		return long
+	for name, s := range heirs {
+		names[s] = name
+	}
+	return names
+}
+
+// nameBelowFolder returns NAME/PATH, unless the report at the source's place is stored with PATH spelt otherwise.
+func (c *catalog) nameBelowFolder(s *loaders.Source) string {
+	name := s.FolderName + "/" + s.Below
+	if len(c.byFamily[name]) > 0 {
+		return name
 	}
 	for _, e := range slices.Backward(c.byPlace[s.Place()]) {
-		if isUnderName(e, s.FolderName) {
+		if strings.HasPrefix(e.family, s.FolderName+"/") {
 			return e.family
 		}
 	}
+	return name
+}
+
+// suitsFolderName reports whether a report below NAME=FOLDER may be called NAME alone.
+func (c *catalog) suitsFolderName(s *loaders.Source) bool {
 	alone := s.Names[0] == s.FolderName
-	earlier := last(c.byFamily[s.FolderName])
-	if earlier != nil && (alone || endsInPath(earlier.place, s.Below)) {
-		return s.FolderName
+	if earlier := last(c.byFamily[s.FolderName]); earlier != nil {
+		return alone || endsInPath(earlier.place, s.Below)
 	}
-	hadSeveral := func(name string) bool { return strings.HasPrefix(name, s.FolderName+"/") }
-	if alone && !slices.ContainsFunc(c.names, hadSeveral) {
-		return s.FolderName
-	}
-	return long
+	wasOneOfSeveral := func(name string) bool { return strings.HasPrefix(name, s.FolderName+"/") }
+	return alone && !slices.ContainsFunc(c.names, wasOneOfSeveral)
 }
 
 // isUnderName reports whether a report was loaded as NAME=…, alone or among others.
@@ -90,6 +118,7 @@ func isUnderName(e *entry, name string) bool {
 // Equal content alone is not enough: a copy is a report of its own.
 func (c *catalog) sameReport(s *loaders.Source, line lineage, hash string) *entry {
 	place := s.Place()
+	alike := c.unpackedAlike(place)
 	var relative, moved *entry
 	for _, e := range c.byHash[hash] {
 		switch {
@@ -99,9 +128,9 @@ func (c *catalog) sameReport(s *loaders.Source, line lineage, hash string) *entr
 			}
 		case s.IsStream(), s.Named && (s.Below == "" || !isUnderName(e, s.FolderName)):
 			// A new NAME asks for a report of its own.
-		case c.sites.areUnpacked(place, e.place):
+		case slices.Contains(alike, e) && !c.isGone(e.place):
 			return e
-		case c.sites.at(e.place).gone:
+		case c.isGone(e.place):
 			// Of twins that moved together, each keeps the name that fits its path best.
 			if moved == nil || sharedEnd(e.place, place) > sharedEnd(moved.place, place) {
 				moved = e

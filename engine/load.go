@@ -81,7 +81,7 @@ func (db *DB) Load(ctx context.Context, options LoadOptions, paths ...string) (S
 
 // LoadFS is Load for paths in fsys; "." is all of it.
 func (db *DB) LoadFS(ctx context.Context, fsys fs.FS, options LoadOptions, paths ...string) (Summary, error) {
-	l := load{db: db, options: options, reading: loaders.Options{App: options.App, Tags: options.Tags}}
+	l := load{db: db, options: options, reading: loaders.Options{App: options.App, Tags: mergeTags(nil, options.Tags)}}
 	l.written = map[string]bool{}
 	if err := l.reading.Check(); err != nil {
 		return Summary{}, err
@@ -120,8 +120,10 @@ type load struct {
 	reading loaders.Options
 	target  string
 	known   *catalog
-	done    int             // How many sources are dealt with.
-	written map[string]bool // The reports that this load has stored. It replaces none of them.
+	// givenNames has the name of each source that the user has named.
+	givenNames map[*loaders.Source]string
+	done       int             // How many sources are dealt with.
+	written    map[string]bool // The reports that this load has stored. It replaces none of them.
 
 	summary  Summary
 	failures []error
@@ -146,14 +148,14 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 	early := l.db.isUnmade()
 	l.known = newCatalog()
 	if !early {
-		if err := l.open(ctx); err != nil {
+		if err := l.open(ctx, sources); err != nil {
 			return err
 		}
 	}
 	parsers := l.startParsing(ctx, sources)
 	defer parsers.stop()
 	if early {
-		if err := l.open(ctx); err != nil {
+		if err := l.open(ctx, sources); err != nil {
 			return err
 		}
 	}
@@ -171,11 +173,13 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 }
 
 // open learns what the database holds, and readies the tables to write to.
-func (l *load) open(ctx context.Context) (err error) {
+func (l *load) open(ctx context.Context, sources []*loaders.Source) (err error) {
 	if l.known, err = l.db.catalog(ctx); err != nil {
 		return err
 	}
-	if l.target = l.db.target(l.options.Temporary); l.target == local {
+	l.givenNames = l.known.givenNames(sources)
+	l.target = l.db.target(l.options.Temporary)
+	if l.target == local {
 		return l.db.createLocal(ctx)
 	}
 	return nil

@@ -47,7 +47,7 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 	related := make([][]*entry, len(sources))
 	for i, s := range sources {
 		if !l.options.Replace {
-			related[i] = l.known.lineageOf(s).relatives
+			related[i] = l.known.lineageOf(s, l.givenNames[s]).relatives
 		}
 	}
 	p := &pipeline{results: make(chan chan parsed, aheadReports), taken: make(chan struct{}, 1)}

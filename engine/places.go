@@ -15,54 +15,46 @@ import (
 // A place is where a report was read: a path on the disk, perhaps going on inside
 // an archive. A report made of several files has a line for each.
 
-// site is what the disk tells of a place.
-type site struct {
-	// gone is set if the place is known not to exist. That is never known of
-	// standard input, of an fs.FS, or behind a folder that cannot be read.
-	gone bool
-	// unpacked is set for a place in an archive. It lists where the report would be if the
-	// archive were unpacked where it lies: directly, or into a folder named after it.
-	unpacked []string
+// unpackedPlaces returns where a report would be with its archive unpacked where it lies:
+// directly, or into a folder named after the archive. A place in no archive is its own answer.
+func unpackedPlaces(place string) []string {
+	segments := strings.Split(place, "/")
+	for i, segment := range segments {
+		stem, isArchive := loaders.ArchiveStem(segment)
+		if !isArchive {
+			continue
+		}
+		folder, inside := segments[:i], segments[i+1:]
+		places := []string{strings.Join(slices.Concat(folder, []string{stem}, inside), "/")}
+		if len(inside) > 0 {
+			places = append(places, strings.Join(slices.Concat(folder, inside), "/"))
+		}
+		return places
+	}
+	return []string{place}
 }
 
-// sites remembers them by place, since many reports may be copies of each other.
-type sites map[string]site
+// absences remembers which places are gone, since many reports may be copies of each other.
+type absences map[string]bool
 
-func (known sites) at(place string) site {
-	s, ok := known[place]
+// isGone reports whether a place is known not to exist. That is never known of
+// standard input, of an fs.FS, or behind a folder that cannot be read.
+func (known absences) isGone(place string) bool {
+	gone, ok := known[place]
 	if !ok {
-		s = lookAt(place)
-		known[place] = s
+		gone = !slices.ContainsFunc(strings.Split(place, "\n"), mayExist)
+		known[place] = gone
 	}
-	return s
+	return gone
 }
 
-// areUnpacked reports whether one of two places is in an archive that unpacks to the other.
-func (known sites) areUnpacked(a, b string) bool {
-	return slices.Contains(known.at(a).unpacked, b) || slices.Contains(known.at(b).unpacked, a)
-}
-
-func lookAt(place string) site {
-	if first, others, several := strings.Cut(place, "\n"); several {
-		return site{gone: lookAt(first).gone && lookAt(others).gone}
+func mayExist(path string) bool {
+	if !filepath.IsAbs(path) {
+		return true
 	}
-	if !filepath.IsAbs(place) {
-		return site{}
-	}
-	existing, info := longestExisting(place)
-	if info == nil || info.IsDir() {
-		return site{gone: info != nil && existing != place}
-	}
-	folder, name := filepath.Split(existing)
-	inside := place[len(existing):]
-	var s site
-	if stem, ok := loaders.ArchiveStem(name); ok {
-		s.unpacked = append(s.unpacked, filepath.Join(folder, stem, inside))
-	}
-	if inside != "" {
-		s.unpacked = append(s.unpacked, filepath.Join(folder, inside))
-	}
-	return s
+	// If the path goes on below a file, that file is an archive.
+	existing, info := longestExisting(path)
+	return existing == path || info == nil || !info.IsDir()
 }
 
 // longestExisting returns the longest start of a path that exists. The description is nil if that cannot be told.

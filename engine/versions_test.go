@@ -14,6 +14,7 @@ import (
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/internal/fixture"
 	"github.com/perfql/perfql/internal/madeup"
+	"github.com/perfql/perfql/schema"
 )
 
 const wallsByReport = "SELECT report, wall_s FROM runs ORDER BY 1"
@@ -252,4 +253,58 @@ func TestTagsAndAppApplyToAnExport(t *testing.T) {
 	central.load(engine.LoadOptions{Replace: true, Tags: tags("commit", "1")}, export)
 	central.want(facts, "mine|{commit=1, processes=4, site=lab}|4")
 	central.want("SELECT count(*) FROM runs", "1")
+}
+
+func TestTwoReportsOfOneLoadShareNoFamily(t *testing.T) {
+	db, first, second := newFile(t), t.TempDir(), t.TempDir()
+	measure(t, first+"/gcc/a", 1)
+	db.load(engine.LoadOptions{}, "n="+first)
+	measure(t, second+"/a", 2)
+	measure(t, second+"/gcc/a", 3)
+	db.load(engine.LoadOptions{}, "n="+second)
+	db.want(wallsByReport, "n|1", "n/a|2", "n@2|3")
+}
+
+func TestArchiveContinuesItsFolder(t *testing.T) {
+	db, dir := newFile(t), t.TempDir()
+	db.load(engine.LoadOptions{}, measure(t, dir+"/r", 1))
+	packed := madeup.Files{"r.tgz": archive(t, repeats(2).Directory().Under("r"), "tar.gz"), "r.zip": archive(t, repeats(2).Directory(), "zip")}
+	if err := errors.Join(os.RemoveAll(dir+"/r"), packed.Save(dir)); err != nil {
+		t.Fatal(err)
+	}
+	db.load(engine.LoadOptions{}, dir)
+	db.want(wallsByReport, "r|1", "r@2|2")
+}
+
+func TestCorrectedOldVersionIsNotTheLatestElsewhere(t *testing.T) {
+	source, central := newFile(t), newFile(t)
+	source.load(engine.LoadOptions{}, "n="+measure(t, t.TempDir(), 1))
+	source.load(engine.LoadOptions{}, "n="+measure(t, t.TempDir(), 2))
+	central.load(engine.LoadOptions{}, source.export(t.TempDir()))
+	source.load(engine.LoadOptions{Replace: true}, "n@prev="+measure(t, t.TempDir(), 3))
+	central.load(engine.LoadOptions{}, source.export(t.TempDir()))
+	central.want(wallsByReport, "n|1", "n@2|3", "n@3|2")
+}
+
+func TestImportKeepsOtherNamesApart(t *testing.T) {
+	source, central, common := newFile(t), newFile(t), measure(t, t.TempDir(), 1)
+	central.load(engine.LoadOptions{}, "nightly="+common)
+	source.load(engine.LoadOptions{}, "base="+common)
+	source.load(engine.LoadOptions{}, "base="+measure(t, t.TempDir(), 2))
+	central.load(engine.LoadOptions{}, source.export(t.TempDir()))
+	central.want(wallsByReport, "base|1", "base@2|2", "nightly|1")
+}
+
+// The first release stored a later version from an export under the export's name.
+func TestImportGathersAStrayVersion(t *testing.T) {
+	source, central := newFile(t), newFile(t)
+	source.load(engine.LoadOptions{}, "n="+measure(t, t.TempDir(), 1))
+	source.load(engine.LoadOptions{}, "n="+measure(t, t.TempDir(), 2))
+	export := source.export(t.TempDir() + "/ex")
+	central.load(engine.LoadOptions{}, export)
+	for _, table := range schema.Tables {
+		central.rows("UPDATE " + table.Name + " SET report = 'ex/n@2' WHERE report = 'n@2'")
+	}
+	central.load(engine.LoadOptions{}, export)
+	central.want(wallsByReport, "n|1", "n@2|2")
 }
