@@ -26,6 +26,13 @@ func (l *load) importExport(ctx context.Context, s *loaders.Source) error {
 	if err != nil {
 		return err
 	}
+	for t, source := range sources {
+		masked, err := l.db.maskedSource(ctx, t, source)
+		if err != nil {
+			return err
+		}
+		sources[t] = "(" + masked + ")"
+	}
 	export, err := l.db.catalogOf(ctx, sources[schema.Lookup("reports")])
 	if err != nil {
 		return err

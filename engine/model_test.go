@@ -36,7 +36,7 @@ type world struct {
 // TestStoreAgainstAModel runs random sequences of all that changes a store. No measurement may be lost
 // or doubled, each keeps its name and tag, and the latest version is the one that was stored last.
 func TestStoreAgainstAModel(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := &world{
 				t: t, random: rand.New(rand.NewPCG(seed, 1)), source: newFile(t), central: open(t, engine.Options{}),

@@ -14,6 +14,7 @@ import (
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/internal/fixture"
 	"github.com/perfql/perfql/internal/madeup"
+	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -307,4 +308,19 @@ func TestImportGathersAStrayVersion(t *testing.T) {
 	}
 	central.load(engine.LoadOptions{}, export)
 	central.want(wallsByReport, "n|1", "n@2|2")
+}
+
+func TestSecretsInTagsAndExportsAreMasked(t *testing.T) {
+	source, central := newFile(t), newFile(t)
+	source.load(engine.LoadOptions{Tags: tags("api_token", "hunter2", "commit", "3f2a1c")}, measure(t, t.TempDir(), 1))
+	source.want("SELECT tags FROM reports", "{api_token=<masked>, commit=3f2a1c}")
+
+	// This is an export as the first release wrote it.
+	export := t.TempDir()
+	source.rows("UPDATE runs SET command = 'app --password=hunter2'")
+	for _, table := range schema.Tables {
+		source.rows("COPY " + table.Name + " TO " + sqltext.Quote(export+"/"+table.Name+".parquet"))
+	}
+	central.load(engine.LoadOptions{}, export)
+	central.want("SELECT command FROM runs", "app --password=<masked>")
 }

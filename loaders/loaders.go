@@ -20,6 +20,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/grid"
@@ -184,10 +185,10 @@ func (o Options) CountWorkers(facts *schema.Facts) error {
 	return err
 }
 
-// StoredTags returns the tags as a report keeps them.
+// StoredTags returns the tags as a report keeps them, with secrets masked.
 func (o Options) StoredTags() (tags schema.Map[string]) {
 	for _, key := range slices.Sorted(maps.Keys(o.Tags)) {
-		tags.Set(key, o.Tags[key])
+		tags.Set(key, secret.Field(key, o.Tags[key]))
 	}
 	return tags
 }

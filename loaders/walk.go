@@ -183,7 +183,8 @@ func isPages(entries []files.Entry) bool {
 
 func isExport(entries []files.Entry) bool {
 	has := func(name string) bool { return files.Has(entries, name) }
-	return has("reports.parquet") && has("runs.parquet") || has("reports.csv") && has("runs.csv") && has("run_metrics.csv")
+	return has("_perfql.json") || has("reports.parquet") && has("runs.parquet") ||
+		has("reports.csv") && has("runs.csv") && has("run_metrics.csv")
 }
 
 // looksLikeReport searches the start of a text file for a header.
