@@ -65,7 +65,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, call := range queries.LatestCalls(text) {
-			if !strings.Contains(")]}", text[call.End:call.End+1]) {
+			if !slices.Contains([]byte(")]}"), text[call.End]) {
 				t.Errorf("%+v does not end in a bracket", call)
 			}
 		}
