@@ -52,7 +52,7 @@ func (db *DB) Run(ctx context.Context, name string, params Params) (*sql.Rows, e
 		return nil, fmt.Errorf("%s has no statement that returns rows", name)
 	}
 	defer last.Discard()
-	return last.Rows(ctx)
+	return last.Rows(ctx) //nolint:sqlclosecheck // the caller closes them
 }
 
 // Script is statements to execute.

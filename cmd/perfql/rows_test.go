@@ -73,7 +73,8 @@ func must[T any](value T, err error) T {
 }
 
 func gridOf(rows *sql.Rows, err error) grid {
-	defer must(rows, err).Close()
+	must(0, err)
+	defer rows.Close()
 	result := grid{must(rows.Columns())}
 	for rows.Next() {
 		values := make([]any, len(result[0]))
@@ -96,7 +97,7 @@ func readBack(t *testing.T, driver *sql.DB, file string, names []string) grid {
 	var result grid
 	switch format := filepath.Ext(file)[1:]; format {
 	case "parquet":
-		return gridOf(driver.QueryContext(t.Context(), "FROM read_parquet(?)", file)) //nolint:rowserrcheck // gridOf does
+		return gridOf(driver.QueryContext(t.Context(), "FROM read_parquet(?)", file))
 	case "xlsx":
 		book := must(excelize.OpenFile(file))
 		defer book.Close()
@@ -150,7 +151,7 @@ func compareWithDriver(t *testing.T, random *rand.Rand) {
 	must(driver.ExecContext(ctx, setup))
 	var want []grid
 	for _, statement := range statements {
-		want = append(want, gridOf(driver.QueryContext(ctx, statement))) //nolint:rowserrcheck // gridOf does
+		want = append(want, gridOf(driver.QueryContext(ctx, statement)))
 	}
 	check := func(way string, i int, got grid) {
 		if !reflect.DeepEqual(got, want[i]) {
@@ -196,13 +197,13 @@ func compareWithDriver(t *testing.T, random *rand.Rand) {
 		t.Fatalf("got %d results of %d statements", len(results), len(statements))
 	}
 	for i, r := range results {
-		check("Execute", i, gridOf(r.Rows(ctx))) //nolint:rowserrcheck // gridOf does
+		check("Execute", i, gridOf(r.Rows(ctx)))
 	}
 	other := must(engine.Open(ctx, engine.Options{}))
 	defer other.Close()
 	must(other.Strings(ctx, setup+"SELECT 1"))
 	for i, statement := range statements {
-		check("Query", i, gridOf(other.Query(ctx, statement))) //nolint:rowserrcheck // gridOf does
+		check("Query", i, gridOf(other.Query(ctx, statement)))
 	}
 }
 
