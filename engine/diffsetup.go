@@ -39,7 +39,7 @@ func (db *DB) configs(ctx context.Context, report, only string) ([]*config, erro
 		if err := rows.Scan(&run, &c.name, &wall, &c.estimated, &facts, &env, &c.flags); err != nil {
 			return err
 		}
-		if labels = append(labels, maskedLabel(run)); only != "" && only != run && only != maskedLabel(run) {
+		if labels = append(labels, secret.Label(run)); only != "" && only != run && only != secret.Label(run) {
 			return nil
 		}
 		if byName[c.name] == nil {
@@ -56,7 +56,7 @@ func (db *DB) configs(ctx context.Context, report, only string) ([]*config, erro
 		return nil
 	}, `SELECT run, config, wall_s, wall_estimated, json_object(`+factList()+`)::VARCHAR, coalesce(to_json(env)::VARCHAR, '{}'), coalesce(flags, '')
 		FROM runs LEFT JOIN (
-			SELECT run, arg_min(flags, priority) AS flags FROM (
+			SELECT run, _top(flags, -priority) AS flags FROM (
 				SELECT run, compiler_options AS flags, -coverage_pct AS priority FROM functions WHERE report = $1
 				UNION ALL SELECT run, text, 1 FROM run_metrics WHERE report = $1 AND metric = 'compilation_flags'
 			) GROUP BY run
@@ -92,9 +92,9 @@ func factList() string {
 // label names the configuration among those of its report.
 func (c *config) label() string {
 	if len(c.runs) > 1 {
-		return fmt.Sprintf("%s (%d repeats)", maskedLabel(c.name), len(c.runs))
+		return fmt.Sprintf("%s (%d repeats)", secret.Label(c.name), len(c.runs))
 	}
-	return maskedLabel(c.runs[0])
+	return secret.Label(c.runs[0])
 }
 
 // configPair is two configurations to compare. One is nil if the other has no match.
@@ -130,7 +130,7 @@ func pairConfigs(old, next []*config) ([]configPair, error) {
 		}
 	}
 	if len(partner) == 0 {
-		return nil, fmt.Errorf("no run of %s has as many workers as one of %s; choose two with REPORT:RUN, such as %[1]s:%[3]s", old[0].report, next[0].report, maskedLabel(old[0].runs[0]))
+		return nil, fmt.Errorf("no run of %s has as many workers as one of %s; choose two with REPORT:RUN, such as %[1]s:%[3]s", old[0].report, next[0].report, secret.Label(old[0].runs[0]))
 	}
 	var pairs []configPair
 	for _, c := range old {

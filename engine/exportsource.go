@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"fmt"
 	"slices"
@@ -22,7 +21,7 @@ type maskingRule func(name, value string) string
 
 func maskText(_, value string) string    { return secret.Text(value) }
 func maskCommand(_, value string) string { return secret.Command(value) }
-func maskLabel(_, value string) string   { return maskedLabel(value) }
+func maskLabel(_, value string) string   { return secret.Label(value) }
 
 // maskingRules has the columns of free text, as table.column or, for any table, column.
 var maskingRules = map[string]maskingRule{
@@ -42,17 +41,6 @@ var maskingRules = map[string]maskingRule{
 	"functions.compiler_options": maskText,
 	"run_metrics.text":           secret.Field,
 	"notices.message":            maskText,
-}
-
-// maskedLabel masks the stored label of a run. Labels are keys, so a mark keeps
-// those apart that differ only in a secret. It is too short to give one away.
-func maskedLabel(label string) string {
-	masked := secret.Text(label)
-	if masked == label {
-		return label
-	}
-	sum := sha256.Sum256([]byte(label))
-	return fmt.Sprintf("%s#%x", masked, sum[:2])
 }
 
 // maskedSource returns a query of a table's columns over a FROM item, with the

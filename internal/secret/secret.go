@@ -10,6 +10,8 @@
 package secret
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -153,3 +155,14 @@ func isSpace(c byte) bool    { return c == ' ' || '\t' <= c && c <= '\r' }
 func isQuote(c byte) bool    { return c == '"' || c == '\'' }
 func inVariable(c byte) bool { return isAlnum(c) || c == '_' }
 func inName(c byte) bool     { return inVariable(c) || c == '-' || c == '.' }
+
+// Label masks the stored label of a run. Labels are keys, so a mark keeps
+// those apart that differ only in a secret. It is too short to give one away.
+func Label(label string) string {
+	masked := Text(label)
+	if masked == label {
+		return label
+	}
+	sum := sha256.Sum256([]byte(label))
+	return fmt.Sprintf("%s#%x", masked, sum[:2])
+}

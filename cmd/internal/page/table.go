@@ -8,6 +8,7 @@ import (
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/queries"
 )
 
@@ -37,11 +38,25 @@ func (b *builder) query(sql string) (all result) {
 			return err
 		}
 		return r.Text(b.ctx, 0, count, func(row render.Row) error {
-			all.rows = append(all.rows, slices.Clone(row))
+			all.rows = append(all.rows, masked(all.columns, row))
 			return nil
 		})
 	})
 	return all
+}
+
+// masked returns a copy of a row without the secrets that an earlier release may have stored in a run's names.
+func masked(columns []engine.Column, row render.Row) render.Row {
+	row = slices.Clone(row)
+	for i, c := range columns {
+		switch c.Name {
+		case "app", "module":
+			row[i].String = secret.Text(row[i].String)
+		case "run", "baseline":
+			row[i].String = secret.Label(row[i].String)
+		}
+	}
+	return row
 }
 
 type key [2]string
