@@ -48,7 +48,7 @@ func inFolder(t *testing.T, dir, script string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	cmd.Dir = dir
-	cmd.Env = slices.Concat(command(t).Env, []string{"TABLES="+fixture.Tables(), "COMD="+fixture.Tables("comd")})
+	cmd.Env = slices.Concat(command(t).Env, []string{"TABLES=" + fixture.Tables(), "COMD=" + fixture.Tables("comd")})
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", script, err, out)
