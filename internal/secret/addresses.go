@@ -69,6 +69,10 @@ func maskBareLogin(word string) string {
 	if !found || user == "" || user == "mailto" || password == "" || password[0] == '/' || password[0] == ':' {
 		return word
 	}
+	// So have a range with a step, as 1:10@2, and the versions in a package's spec, as gcc@12:13%gcc@11.
+	if all(user, inNumber) && all(word[at+1:], inNumber) && strings.Count(word[at:], ".") < 3 {
+		return word
+	}
 	return head + ":" + hide(password) + word[at:]
 }
 

@@ -16,10 +16,10 @@ const (
 )
 
 const (
-	doubtfulWords = " key keys pass pw pwd token auth oauth pat jwt dsn sig signature creds cred psk sas "
+	doubtfulWords = " key keys pass pw pwd token auth oauth pat jwt dsn sig signature creds cred psk sas otp totp sessionid "
 	// These end in a doubtful word by chance, or are a compiler's options.
 	innocentWords = " bypass compass multipass lowpass highpass bandpass onepass twopass subpass rpass fpass" +
-		" monkey hotkey turkey sortkey "
+		" monkey hotkey turkey sortkey npass ipass nkey "
 	// A name that ends in one of these tells of a secret, and does not hold it.
 	descriptions = " file files path dir directory size length len count bits type method mode name env stdin" +
 		" limit timeout policy prompt "
@@ -27,7 +27,11 @@ const (
 	qualifiers = " no max min num n per sort primary foreign partition cache group join public eos bos pad unk" +
 		" first second last single two multi low high print "
 	// A number under one of these is no setting.
-	numericSecrets = " pin otp totp passcode cvv account license licence salt session "
+	numericSecrets = " pin cvv account license licence salt session "
+	// A name that ends in one of these holds what the word before it says. Digits are dropped, as in b64.
+	holders = " id value string str header code hex b base data "
+	// These say that there is no secret, or are the types that a macro may stand for.
+	plainValues = " none null int long short char float double unsigned size_t int32_t int64_t uint32_t uint64_t "
 
 	booleans = " true false yes no on off enable disable enabled disabled "
 	units    = " k m g t b kb mb gb tb kib mib gib tib s ms us ns % "
@@ -57,7 +61,7 @@ func wordsOf(name string) []string {
 }
 
 func isCertain(name string) bool {
-	return containsAny(strings.ToLower(name), "passw", "passphrase", "secret", "credential", "apikey", "api_key",
+	return containsAny(strings.ToLower(name), "passw", "passphrase", "passcode", "secret", "credential", "apikey", "api_key",
 		"api-key", "accesskey", "privatekey", "authoriz", "authoris", "webhook", "bearer", "cookie", "sshpass")
 }
 
@@ -82,7 +86,7 @@ func secrecyOf(name string) secrecy {
 		return certain
 	case isDoubtful(words, last):
 		return doubtful
-	case last > 0 && listed(" id value string header ", words[last]) && isDoubtful(words, last-1):
+	case last > 0 && listed(holders, words[last]) && isDoubtful(words, last-1):
 		return doubtful
 	}
 	return harmless
@@ -95,7 +99,7 @@ func (s secrecy) covers(value string) bool {
 	}
 	value = strings.Trim(value, `"'`)
 	isCount := len(value) <= 3 && all(value, isDigit)
-	return value != "" && !isCount && !isBoolean(value) && !isPath(value)
+	return value != "" && !isCount && !isBoolean(value) && !listed(plainValues, value) && !isPath(value)
 }
 
 // isPath tells a path from base64, which may start with a slash too.
@@ -124,10 +128,17 @@ func keepsValue(name, value string) bool {
 	if steers(name) {
 		return true
 	}
-	if slices.ContainsFunc(words, func(word string) bool { return listed(numericSecrets, word) }) {
+	if slices.ContainsFunc(words, isNumericSecret) {
 		return isBoolean(value) || len(value) == 1 && isDigit(value[0])
 	}
 	return isBoolean(value) || isQuantity(value)
+}
+
+// isNumericSecret reports whether a number under a word of a name may be a secret, as under PIN or DBPW.
+func isNumericSecret(word string) bool {
+	endsIn := func(end string) bool { return strings.HasSuffix(word, end) }
+	return listed(numericSecrets, word) ||
+		!endsIn("spin") && slices.ContainsFunc([]string{"pin", "pw", "auth", "cred", "creds"}, endsIn)
 }
 
 func steers(name string) bool {

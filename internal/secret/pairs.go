@@ -84,7 +84,7 @@ func namesSecret(name string) secrecy {
 // maskLogin masks the password in user:password. Two numbers are a user and a group.
 func maskLogin(word string) string {
 	user, password, _ := strings.Cut(word, ":")
-	if all(user, isDigit) && all(password, isDigit) || strings.HasPrefix(password, "//") {
+	if all(user, inNumber) && all(password, inNumber) || strings.HasPrefix(password, "//") {
 		return word
 	}
 	return user + ":" + hide(password)

@@ -152,6 +152,7 @@ func isLower(c byte) bool    { return 'a' <= c && c <= 'z' }
 func isLetter(c byte) bool   { return isUpper(c) || isLower(c) }
 func isAlnum(c byte) bool    { return isLetter(c) || isDigit(c) }
 func isSpace(c byte) bool    { return c == ' ' || '\t' <= c && c <= '\r' }
+func inNumber(c byte) bool   { return isDigit(c) || c == '.' }
 func isQuote(c byte) bool    { return c == '"' || c == '\'' }
 func inVariable(c byte) bool { return isAlnum(c) || c == '_' }
 func inName(c byte) bool     { return inVariable(c) || c == '-' || c == '.' }

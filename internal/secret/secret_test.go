@@ -31,6 +31,10 @@ var anyText = []string{
 	`bash -c "thing=«hunter2» app --token «hunter2» -n 4"`,
 	`bash -c 'app --password «"a b"» -n 4'`,
 	`bash -c "app --password «\"a b\"» -n 4"`,
+	`srun --export="ALL,A=«hunter2»,B=«a hunter2»,N=2" app`,
+	`qsub -q long -v thing=«hunter2»,N=2,other=«hunter2» job.sh`,
+	"env A=«$(echo $(echo hunter2) x)» B=«`echo hunter2`» app in.dat",
+	`app --in=$(fetch --token «hunter2» -n 4) --token=«$(echo hunter2)» in.dat`,
 	`ran THING=«hunter2» ./app`,
 	// Options.
 	`app --password=«hunter2» --passwd «hunter2» -password «123» --size 4`,
@@ -40,6 +44,9 @@ var anyText = []string{
 	`app --password «"never closed -n 4»`,
 	`app --password=«a;b,c&d» --password «(x)» -n 4`,
 	`app --aws-access-key-id «hunter2» --license-key «1234-5678» --key «/Zm9v+YmFy»`,
+	`app --passcode «hunter2» --otp=«123456» --token-str «hunter2» --auth-code «hunter2» --key-hex «hunter2»`,
+	`app --token_b64=«hunter2» --key-data «hunter2» https://host/?sessionid=«hunter2»&n=4`,
+	`app --token «-Xk3hunter2Qp9z» --ask-password -Xmx4g`, `API key: «hunter2»`, `the password was «hunter2»`,
 	`java -Ddb.password=«hunter2» -Dx.secret.key=«hunter2» -Dthreads=4 -Xmx4g`,
 	`cc -DAPI_TOKEN=«\"hunter2\"» -D DB_PASSWORD=«hunter2» -O2`,
 	`app --conf=spark.db.password=«hunter2» --set db.password=«hunter2» password=«hunter2»`,
@@ -80,12 +87,15 @@ var anyText = []string{
 	`https://host:8080/a/b@c?n=4&format=csv`, `ssh://git@host/repo`, `git@host:a/b.git`, `bob@example.org`,
 	`docker://ubuntu:22.04@sha256:abc`, `image:tag@sha256:abc`, `gcc@12.2:13`, `mailto:bob@example.org`,
 	`ns::token::next@plt`, `secret.c:12-14`, `hf_water_631g_reference_input.dat`, `file:///opt/hooks/a`,
+	`cc -DKEY=int -DHASH_KEY=uint64_t -DNPASS=4000`, `app --auth none --range 1:10@2 -U 3.5:4.5`,
+	`spack load gcc@12:13%gcc@11`,
 	`CLASS=C BUILD_TYPE=Release`, `key: the first pass is slow`, `Analyse de code, scalabilité: 4 nœuds`,
 }
 
 var commands = []string{
 	`THING=«hunter2» other=«hunter2» N=4 OMP_PROC_BIND=close <executable> mode=fast CLASS=C -x n=big`,
 	`time THING=«hunter2» app mode=fast`,
+	`time thing=«hunter2» app`, `for i in 1 2; do thing=«hunter2» app; done`,
 	`cd /x && thing=«hunter2» app;more=«hunter2» app`,
 	`(thing=«hunter2» app)`,
 	"app\nthing=«hunter2» app",
@@ -141,6 +151,7 @@ func TestVariable(t *testing.T) {
 		"AUTHORIZATION=«Bearer x»", "SSHPASS=«1234»", "DBPASS=«1234»", "DB_PIN=«1234»", "MY_KEY_2=«1»", "HOME=«/home/b»",
 		"ANYTHING=«word»", "http_proxy=«proxy:3128»", "OMP_API_TOKEN=«x»", "MKL_URL=https://«a:b»@c", "N=«inf»",
 		"OMPI_MCA_orte_precondition_transports=«ab-cd»", "ID=«12345678901234567890»", "N=«12ab»",
+		"DBPW=«123456»", "DBPIN=«1234»", "MYAUTH=«123456»", "MAXSPIN=1000",
 		"OMP_PLACES=cores", "KMP_AFFINITY=granularity=fine,compact,1,0", "I_MPI_PIN=1", "UCX_TLS=rc,sm",
 		"LD_PRELOAD=/opt/a.so", "GRID=64", "EPS=-1.5e-3", "FAST=TRUE", "HEAP=512MiB", "MAX_TOKENS=512", "EMPTY=",
 	})
@@ -172,6 +183,7 @@ func TestMayEqual(t *testing.T) {
 func TestLongText(t *testing.T) {
 	for _, unit := range []string{
 		"a=", "a:", "a@", "://", `"`, `\"`, "'a ", ";", "(", "a,", "-x=", "?key=1&", "key=", "PATH=", "-", "]=", "sk-",
+		"a=$(", "a=$( ", "=`",
 	} {
 		text := "--export " + strings.Repeat(unit, 200_000/len(unit))
 		if got := secret.Command("--token hunter2 " + text); strings.Contains(got, "hunter2") {

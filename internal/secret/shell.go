@@ -45,7 +45,12 @@ func (q quoted) length() int { return len(q.open) + len(q.inside) + len(q.close)
 // may have a backslash before it, as it has within other quotes.
 func quotedAt(word string, at int) (q quoted, ok bool) {
 	rest := word[at:]
+	isValue := at > 0 && word[at-1] == '='
 	switch {
+	case isValue && strings.HasPrefix(rest, "$("):
+		return substitution(rest), true
+	case isValue && rest[0] == '`':
+		q.open = "`"
 	case strings.HasPrefix(rest, `\"`):
 		q.open = `\"`
 	case !isQuote(rest[0]) || isApostrophe(word, at):
@@ -66,6 +71,24 @@ func quotedAt(word string, at int) (q quoted, ok bool) {
 		}
 	}
 	return q, true
+}
+
+// substitution returns the $(command) that text starts with, which holds its spaces as quotes do.
+func substitution(text string) quoted {
+	q := quoted{open: "$(", inside: text[len("$("):]}
+	depth := 1
+	for i := range len(q.inside) {
+		switch q.inside[i] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth == 0 {
+			return quoted{open: q.open, inside: q.inside[:i], close: ")"}
+		}
+	}
+	return q
 }
 
 func isApostrophe(word string, at int) bool {

@@ -36,6 +36,9 @@ var passwordOptions = map[string]string{
 	"redis-cli": "-a", "ipmitool": "-P", "sqlcmd": "-P",
 }
 
+// shellKeywords may stand before a command's variables.
+const shellKeywords = " time do then else if while until { ! "
+
 // maxDepth limits how often a text is read again for quotes within quotes.
 const maxDepth = 6
 
@@ -49,7 +52,8 @@ type reader struct {
 	variable  string  // whose value comes next
 	setting   bool    // every NAME=value here sets a variable, as before a program or after env
 	arguments bool    // these are the measured program's own arguments
-	program   string  // the last one of passwordOptions
+	qualified bool    // the word before makes a key a secret one, as in "API key: x"
+	program   string  // the last one whose short options are known
 }
 
 func maskWords(text string, command bool, depth int) string {
@@ -92,13 +96,19 @@ func (r *reader) word(word string) string {
 	switch {
 	case role == variableValue:
 		return r.value(r.variable, word)
-	case role == secretValue && listed(" bearer basic token digest negotiate is = : ", strings.ToLower(word)):
+	case role == secretValue && listed(" bearer basic token digest negotiate is was = : ", strings.ToLower(word)):
 		r.next = secretValue
 		return word
-	case role == secretValue && !isOption(word) && !isProgram(word) && r.secrecy.covers(word):
+	case role == secretValue && isValue(word) && r.secrecy.covers(word):
 		return hide(word)
 	case (word == "=" || word == ":") && r.secrecy != harmless:
 		r.next = secretValue
+		return word
+	}
+	afterQualifier := r.qualified
+	r.qualified = listed(" api access secret private license licence ", strings.ToLower(word))
+	if afterQualifier && strings.EqualFold(word, "key:") {
+		r.expect(doubtful)
 		return word
 	}
 	r.secrecy = harmless
@@ -116,6 +126,9 @@ func (r *reader) word(word string) string {
 // isOneValue tells "NAME=a b" from a quoted command or sentence.
 func (r *reader) isOneValue(text string, role role) bool {
 	name := text[:span(text, inName)]
+	if role == assignments && strings.HasPrefix(text[len(name):], ",") { // "ALL,A=a b"
+		return true
+	}
 	if role == script || !strings.HasPrefix(text[len(name):], "=") {
 		return role == login
 	}
@@ -185,8 +198,13 @@ func (r *reader) note(word string, role role) {
 	program := path.Base(word)
 	r.next = optionRoles[word]
 	r.arguments = r.arguments || isProgram(word)
-	r.setting = listed(" env export declare sudo ", program) || r.setting && (isOption(word) || role != anything)
+	precedesProgram := isOption(word) || role != anything || listed(shellKeywords, word)
+	r.setting = listed(" env export declare sudo ", program) || r.setting && precedesProgram
 	switch {
+	case program == "qsub":
+		r.program = program
+	case r.program == "qsub" && word == "-v":
+		r.next = assignments
 	case passwordOptions[program] != "":
 		r.program = program
 	case word != "" && word == passwordOptions[r.program]:
@@ -217,6 +235,18 @@ func (r *reader) expect(s secrecy) {
 func isOption(word string) bool {
 	name, _, _ := strings.Cut(word, "=")
 	return len(name) > 1 && name[0] == '-' && all(name, inName)
+}
+
+// isValue reports whether a word after a secret-like option is its value. A random token may
+// start with a dash, and unlike an option has digits and both cases, and no = after them.
+func isValue(word string) bool {
+	if !isOption(word) {
+		return !isProgram(word)
+	}
+	const shortest = 12
+	hasBothCases := word != strings.ToLower(word) && !isUpperCase(word)
+	return len(word) >= shortest && hasBothCases && strings.ContainsAny(word, "0123456789") &&
+		!strings.Contains(word, "=")
 }
 
 // isProgram reports whether a word is MAQAO's placeholder for the measured program.
