@@ -32,6 +32,7 @@ func (db *DB) Query(ctx context.Context, query string, args ...any) (*sql.Rows, 
 
 // Run runs a canned or saved query, given by its name or its file, and returns
 // its last result. params are the query's own, and report, app, run and top.
+// What Result.Explain has to say goes to Options.Notify.
 func (db *DB) Run(ctx context.Context, name string, params Params) (*sql.Rows, error) {
 	q, err := queries.Find(name)
 	if err != nil {
@@ -52,6 +53,13 @@ func (db *DB) Run(ctx context.Context, name string, params Params) (*sql.Rows, e
 		return nil, fmt.Errorf("%s has no statement that returns rows", name)
 	}
 	defer last.Discard()
+	remark, err := last.Explain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if remark != "" {
+		db.notify(remark)
+	}
 	return last.Rows(ctx) //nolint:sqlclosecheck // the caller closes them
 }
 
@@ -106,6 +114,9 @@ func (r *Result) start(ctx context.Context, values Params) (hasRows bool, err er
 	if err := r.guardPipe(ctx); err != nil {
 		return false, err
 	}
+	if sqltext.ListsTables(r.source) {
+		r.hideOwnTables()
+	}
 	if sqltext.IsQuery(r.source) {
 		return true, nil
 	}
@@ -115,8 +126,13 @@ func (r *Result) start(ctx context.Context, values Params) (hasRows bool, err er
 	return r.capture(ctx)
 }
 
-// guardPipe refuses a PIVOT that would use up a pipe in looking for its columns.
+// guardPipe refuses a PIVOT or SUMMARIZE that would use up a pipe in looking for its columns.
 func (r *Result) guardPipe(ctx context.Context) error {
+	if r.traits.summarizes && r.traits.namesPipe {
+		const message = "SUMMARIZE reads its input twice, and a pipe can be read once; " +
+			"put the input into a table first: CREATE TEMP TABLE t AS FROM ..."
+		return &SQLError{File: r.Query.File, Line: r.statement.Line, Message: message}
+	}
 	if !r.traits.pivots || !r.traits.namesPipe {
 		return nil
 	}

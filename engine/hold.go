@@ -25,9 +25,18 @@ type heldTables struct {
 	unwanted []string
 }
 
+// ownPrefix starts the names of the temporary tables that perfql makes for itself.
+const ownPrefix = "_perfql_"
+
 func (h *heldTables) newName() string {
 	h.made++
-	return fmt.Sprint("_perfql_result_", h.made)
+	return fmt.Sprint(ownPrefix, "result_", h.made)
+}
+
+// hideOwnTables takes perfql's temporary tables out of a list of tables. DuckDB has no hidden place for them.
+func (r *Result) hideOwnTables() {
+	r.source = "FROM (\n" + r.source + "\n) WHERE NOT starts_with(name, '" + ownPrefix + "')"
+	r.wrapped++
 }
 
 func (h *heldTables) release(table string) {
@@ -141,7 +150,7 @@ func (r *Result) Discard() {
 	}
 }
 
-const spoolTable = "_perfql_spool"
+const spoolTable = ownPrefix + "spool"
 
 // spool puts rows that Go holds into a temporary table, so that they take the same path as any result.
 func (db *DB) spool(ctx context.Context, columns string, fill func(add func([]any) error) error) error {

@@ -15,6 +15,8 @@ type traits struct {
 	// pivots is set for a PIVOT, which DuckDB may expand into several statements.
 	// Such a statement cannot be described, and takes no parameters.
 	pivots bool
+	// summarizes is set for a SUMMARIZE, whose input DuckDB opens twice.
+	summarizes bool
 	// namesPipe is set if it names a file that can be read only once.
 	namesPipe bool
 	// mayReadPipe is also set if the file that it reads is not known until it runs.
@@ -40,11 +42,16 @@ func (db *DB) traitsOf(statement string, args []any) traits {
 		switch {
 		case t.Is("pivot"), t.Is("pivot_wider"):
 			found.pivots = true
+		case t.Is("summarize"):
+			found.summarizes = true
 		case name == "nextval":
 			found.advances = true
 		case name == "current_setting", name == "duckdb_settings", name == "pg_settings":
 			found.readsSettings = true
 		case strings.HasPrefix(name, "read_") && hasComputedPath(tokens[i+1:]):
+			found.mayReadPipe = true
+		case name == "query" && i+1 < len(tokens) && tokens[i+1].Is("("):
+			// What it runs is text, which may itself be computed.
 			found.mayReadPipe = true
 		case t.Kind == sqltext.String || t.Kind == sqltext.Name:
 			found.namesPipe = found.namesPipe || isPipe(t.Unquoted())

@@ -45,6 +45,19 @@ func Defines(statement string) bool {
 	return slices.Contains([]string{"view", "macro", "function"}, created(tokens))
 }
 
+// ListsTables reports whether a statement is SHOW TABLES or SHOW ALL TABLES.
+func ListsTables(statement string) bool {
+	var words []string
+	for t := range Code(statement) {
+		if len(words) == 3 {
+			break
+		}
+		words = append(words, strings.ToLower(t.Text))
+	}
+	start := strings.Join(words, " ")
+	return slices.Contains([]string{"show tables", "show tables from", "show all", "show all tables"}, start)
+}
+
 // HasSecret reports whether text has CREATE SECRET anywhere, even in a comment or after a stray quote.
 func HasSecret(text string) bool {
 	if !strings.Contains(strings.ToLower(text), "secret") {
