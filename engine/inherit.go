@@ -65,7 +65,7 @@ func (l *load) inherit(ctx context.Context, old *entry, p parsed) (*schema.Repor
 	if !options.CountsWorkersLike(l.reading) {
 		// Other figures follow from the number of workers, so the report is read again.
 		var err error
-		if report, err = p.source.Load(options); err != nil {
+		if report, err = p.source.Load(ctx, options); err != nil {
 			return nil, err
 		}
 		report.Info.FileStamp = p.report.Info.FileStamp

@@ -65,7 +65,7 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 			result := make(chan parsed, 1)
 			p.results <- result
 			go func() {
-				r := l.read(s, related[i])
+				r := l.read(ctx, s, related[i])
 				p.waiting.Add(r.rows())
 				result <- r
 				<-busy
@@ -98,7 +98,7 @@ func (p *pipeline) stop() {
 	}
 }
 
-func (l *load) read(s *loaders.Source, related []*entry) parsed {
+func (l *load) read(ctx context.Context, s *loaders.Source, related []*entry) parsed {
 	stamp := s.Stamp() // before reading, so that a change meanwhile shows next time
 	for _, e := range related {
 		if stamp != "" && e.stamp == stamp && e.place == s.Place() {
@@ -106,7 +106,7 @@ func (l *load) read(s *loaders.Source, related []*entry) parsed {
 			return parsed{source: s, untouched: e}
 		}
 	}
-	report, err := s.Load(l.reading)
+	report, err := s.Load(ctx, l.reading)
 	if err == nil {
 		report.Info.FileStamp = stamp
 	}

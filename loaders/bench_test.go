@@ -15,7 +15,7 @@ func benchmark(b *testing.B, paths ...string) {
 		found := loaders.Find(b.Context(), loaders.Search{Args: paths})
 		for _, s := range found.Sources {
 			s.Stamp()
-			_, err := s.Load(loaders.Options{})
+			_, err := s.Load(b.Context(), loaders.Options{})
 			if _, aborted := errors.AsType[*loaders.AbortedError](err); err != nil && !aborted {
 				b.Fatal(err)
 			}

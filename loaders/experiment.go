@@ -13,8 +13,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/files"
+	"github.com/perfql/perfql/loaders/internal/maqao/assemble"
 	"github.com/perfql/perfql/schema"
 )
 

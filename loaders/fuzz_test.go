@@ -26,7 +26,7 @@ func load(t *testing.T, files madeup.Files, path string) {
 		if source.IsExport() {
 			continue
 		}
-		report, err := source.Load(loaders.Options{})
+		report, err := source.Load(t.Context(), loaders.Options{})
 		_, located := errors.AsType[*loaders.Error](err)
 		_, aborted := errors.AsType[*loaders.AbortedError](err)
 		switch {

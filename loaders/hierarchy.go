@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/literal"
-	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/loaders/internal/maqao/assemble"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
 

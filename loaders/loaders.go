@@ -9,6 +9,7 @@
 package loaders
 
 import (
+	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -21,10 +22,10 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/perfql/perfql/internal/secret"
-	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/grid"
-	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/loaders/internal/maqao/assemble"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -194,7 +195,7 @@ func (o Options) StoredTags() (tags schema.Map[string]) {
 }
 
 // Load reads the report: whole, or not at all. The caller gives it its name.
-func (s *Source) Load(o Options) (report *schema.Report, err error) {
+func (s *Source) Load(ctx context.Context, o Options) (report *schema.Report, err error) {
 	overrides, err := o.overrides()
 	if err != nil {
 		return nil, err
@@ -203,6 +204,9 @@ func (s *Source) Load(o Options) (report *schema.Report, err error) {
 	var all *reading
 	var formats, hashes []string
 	for _, p := range s.parts {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		r, err := p.read(s.listings)
 		if err != nil {
 			return nil, err

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
-	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
 

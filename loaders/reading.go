@@ -10,11 +10,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/literal"
-	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/loaders/internal/maqao/assemble"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 )
 
 // reading is one report being read.

@@ -3,9 +3,9 @@ package loaders
 import (
 	"testing"
 
-	"github.com/perfql/perfql/loaders/internal/assemble"
 	"github.com/perfql/perfql/loaders/internal/grid"
-	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/loaders/internal/maqao/assemble"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
 

@@ -45,7 +45,7 @@ func read(t *testing.T, content string) (*loaders.Source, func()) {
 func TestTextReport(t *testing.T) {
 	source, done := read(t, textReport)
 	defer done()
-	report, err := source.Load(loaders.Options{})
+	report, err := source.Load(t.Context(), loaders.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,7 +58,7 @@ func TestTextReport(t *testing.T) {
 	start, _, _ := strings.Cut(textReport, "   Function  ")
 	source, done = read(t, start)
 	defer done()
-	if _, err := source.Load(loaders.Options{}); err == nil || !strings.Contains(err.Error(), "cut short") {
+	if _, err := source.Load(t.Context(), loaders.Options{}); err == nil || !strings.Contains(err.Error(), "cut short") {
 		t.Errorf("got %v for a report that is cut short", err)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/perfql/perfql/loaders/internal/vocab"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
 
