@@ -14,6 +14,9 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
+// tooltipAttribute holds the index of a truncated name in the page's array of whole names.
+const tooltipAttribute = "tooltip_id"
+
 const (
 	indexPage = "index.html"
 	treePage  = "fcts_and_loops.html"
@@ -104,7 +107,7 @@ func (r *reading) pageSettings(folder files.Path, entries []files.Entry) error {
 		if err != nil {
 			return err
 		}
-		page, err := grid.HTML(folder.Join(name).String(), text)
+		page, err := grid.HTML(folder.Join(name).String(), text, tooltipAttribute)
 		if err != nil {
 			return err
 		}

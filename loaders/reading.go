@@ -114,7 +114,7 @@ func gridsOf(file string, data []byte) ([]*grid.Grid, error) {
 	}
 	text := grid.Text(data)
 	if grid.IsHTML(text) {
-		page, err := grid.HTML(file, text)
+		page, err := grid.HTML(file, text, tooltipAttribute)
 		if err != nil {
 			return nil, err
 		}

@@ -28,7 +28,7 @@ type Page struct {
 type Hint struct {
 	Cell  *string
 	Title string // the title attribute
-	ID    string // the tooltip_id attribute
+	ID    string // the attribute that the caller of HTML named
 }
 
 // IsHTML reports whether text is a page or a part of one.
@@ -41,14 +41,15 @@ func IsHTML(text string) bool {
 var copies = sync.Pool{New: func() any { return new([]byte) }}
 
 // HTML reads the tables of a page in one pass, without building a tree.
-// A page that was cut short is an error.
-func HTML(file, text string) (*Page, error) {
+// A page that was cut short is an error. hintAttribute, in lower case, names the
+// attribute whose value becomes a Hint's ID; it may be empty.
+func HTML(file, text, hintAttribute string) (*Page, error) {
 	// The lexer writes to its input, so it gets a copy.
 	scratch, _ := copies.Get().(*[]byte)
 	defer copies.Put(scratch)
 	*scratch = append(append((*scratch)[:0], text...), 0)
 	input := parse.NewInputBytes((*scratch)[:len(text)])
-	p := pageReader{file: file, text: text, input: input, line: 1}
+	p := pageReader{file: file, text: text, input: input, line: 1, hintAttribute: hintAttribute}
 	for lex := lexer.NewLexer(input); p.err == nil; {
 		kind, token := lex.Next()
 		switch kind {
@@ -84,6 +85,8 @@ const (
 )
 
 type pageReader struct {
+	hintAttribute string
+
 	file, text string
 	input      *parse.Input
 	line, seen int // the line number at offset seen
@@ -192,6 +195,8 @@ func (p *pageReader) skipAttributes() {
 
 func (p *pageReader) isIdle(attribute string) bool {
 	switch attribute {
+	case p.hintAttribute:
+		return false
 	case "class", "style", "onclick", "ondblclick":
 		return true
 	case "id":
@@ -237,7 +242,7 @@ func (p *pageReader) attribute(key, quoted []byte) {
 		}
 	case "title":
 		t.title = quoted
-	case "tooltip_id":
+	case p.hintAttribute:
 		t.tooltip = quoted
 	}
 }
