@@ -112,7 +112,7 @@ func (q *Query) directive(line string) (known bool, err error) {
 		}
 		q.Chart, err = ParseChart(subject, strings.Fields(text))
 	default:
-		return false, nil
+		return q.readDirective(word, rest), nil
 	}
 	return true, err
 }
@@ -189,6 +189,9 @@ func MacroName(query string) string { return strings.ReplaceAll(query, "-", "_")
 
 // ForMacro returns the canned query or shared definition that defines a macro, or nil.
 func ForMacro(macro string) *Query {
+	if macro == defaultsName {
+		return nil
+	}
 	if strings.HasPrefix(macro, "_") {
 		return Canned(macro)
 	}

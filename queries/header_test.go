@@ -80,3 +80,40 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestLayout(t *testing.T) {
+	const header = `-- What is slow?
+-- context: site, node_*
+-- bar: lost_s
+-- unit share, done: %
+-- unit odd_s: cycles
+-- subject: the loops that we care about
+-- unit tests: none so far
+FROM loops`
+	q, err := queries.Parse("mine", "mine.sql", header)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plain := queries.Plain("", "FROM loops")
+	noBar, err := queries.Parse("mine", "mine.sql", "-- bar:\nFROM loops")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for claim, holds := range map[string]bool{
+		"a header names its context":           q.IsContext("site") && q.IsContext("node_name"),
+		"a directive replaces its default":     !q.IsContext("app") && !q.MayHaveBar("wall_pct") && q.MayHaveBar("lost_s"),
+		"what a header leaves out is default":  q.IsSubject("function") && q.IsProse("advice"),
+		"units add to the default ones":        q.UnitOf("done") == "%" && q.UnitOf("wall_s") == "s",
+		"a header's unit comes first":          q.UnitOf("odd_s") == "cycles",
+		"a sentence is no directive":           q.Doc == "subject: the loops that we care about\nunit tests: none so far",
+		"plain SQL has the defaults":           plain.IsContext("app") && plain.MayHaveBar("a/b_pct"),
+		"a change is no share":                 !plain.MayHaveBar("delta_pct") && plain.UnitOf("delta_pct") == "%",
+		"other columns have nothing":           !plain.IsSubject("line") && plain.UnitOf("line") == "",
+		"an empty list turns the default off":  !noBar.MayHaveBar("wall_pct"),
+		"the defaults are no macro or a query": queries.ForMacro("_defaults") == nil && !slices.Contains(queries.Names(), "_defaults"),
+	} {
+		if !holds {
+			t.Errorf("not true: %s", claim)
+		}
+	}
+}

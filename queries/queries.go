@@ -12,6 +12,14 @@
 //	                                     which versions of a report it sees; any but all declares $versions
 //	-- optional: NAME, ...               columns that a narrow terminal may leave out, in that order
 //	-- chart bar|line: x=NAME y=NAME [by=NAME,...] [ideal=NAME]
+//	-- context: NAME, ...                columns that say where a row is from; if constant, they may go above the table
+//	-- subject: NAME, ...                columns that say what a row is about; they are shortened last
+//	-- prose: NAME                       a column of sentences, which is wrapped and never cut
+//	-- bar: NAME                         the column that is drawn as a bar; with no name, there is none
+//	-- unit NAME, ...: UNIT              the unit of columns; a bar in % is a share of 100, any other of the largest value
+//
+// In the last five, * in a NAME matches any text and !NAME leaves a column out. The header of
+// _defaults.sql gives those that a header lacks, and all five for plain SQL.
 //
 // Files whose names start with _ define what several queries share.
 package queries
@@ -49,6 +57,7 @@ type Query struct {
 	PerReport bool
 	Versions  Versions
 	Chart     Chart
+	Layout
 }
 
 // IsCanned reports whether the query is built in.

@@ -1,0 +1,8 @@
+-- How is a result shown if its own header does not say?
+-- This file is only a header. It defines no macro.
+-- context: app, report, run, config, module, basis, baseline, estimated, wall_estimated
+-- subject: function, target, name, hottest, short_name, tree
+-- prose: advice, problem, issues, message
+-- bar: *_pct, !delta_*, !change_*
+-- unit *_pct: %
+-- unit *_s: s
