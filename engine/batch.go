@@ -180,6 +180,7 @@ func (b *batch) write(name string, loadedAt time.Time, outcome Outcome, p parsed
 	info.LoadedAt = loadedAt.UTC().Truncate(time.Microsecond)
 	e := &entry{name: name, place: info.Path, hash: info.ContentHash, stamp: info.FileStamp, loadedAt: info.LoadedAt}
 	e.family, e.version = splitVersion(name)
+	info.Family, info.Version = e.family, schema.Of(int64(e.version))
 	b.known.add(e)
 	b.written[name] = true
 	b.record(e, outcome, p.source)
@@ -187,6 +188,7 @@ func (b *batch) write(name string, loadedAt time.Time, outcome Outcome, p parsed
 	b.added.Notices += len(report.Notices)
 	for _, run := range report.Runs {
 		run.App = cmp.Or(run.App, e.family)
+		run.SetupKey = loaders.SetupKey(run.App, run.Command, run.Dataset, run.CPU)
 		b.added.merge(Summary{
 			Runs: 1, Functions: len(run.Functions), Loops: len(run.Loops), Regions: len(run.Regions), Notices: len(run.Notices),
 		})

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/loaders"
 	"github.com/perfql/perfql/schema"
 )
@@ -51,7 +50,7 @@ func (db *DB) chosenApp(ctx context.Context, old *entry, next *schema.Report) (s
 			SELECT report, module FROM functions UNION ALL SELECT report, module FROM loops
 			UNION ALL SELECT report, module FROM regions)
 		WHERE report = $1 AND NOT EXISTS (FROM runs WHERE report = $1 AND executable IS NOT NULL)`, old.name)
-	suggests := func(origin string) bool { return symbol.App(path.Base(origin)) == app }
+	suggests := func(origin string) bool { return loaders.AppOfModule(path.Base(origin)) == app }
 	if err != nil || app == old.family || slices.ContainsFunc(origins, suggests) {
 		return "", err
 	}

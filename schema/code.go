@@ -58,6 +58,10 @@ type Function struct {
 	FunctionID   Int    `col:"function_id" doc:"MAQAO's number for it, per module and per build."`
 	SourceRanges string `col:"source_ranges" doc:"All its source ranges, where the report lists more than one."`
 	Provenance
+
+	OwnCost Float  `col:"cost" since:"2" doc:"Its own cost over all threads, in the run's unit: with its loops and without its callees."`
+	Role    string `col:"role" since:"2" doc:"What its time is spent on: program, math-library, mpi, sync (waiting in a threading runtime), atomics or system."`
+	CodeKey string `col:"code_key" since:"2" doc:"Equal for the same function in another build. Its clones and outlined parts share it."`
 }
 
 // Loop is a row of loops.
@@ -133,6 +137,7 @@ type ThreadFunction struct {
 	Names
 	Thread
 	Share
+	OwnCost Float `col:"cost" since:"2" doc:"This thread's cost in the function, in the run's unit."`
 }
 
 // ThreadLoop is a row of thread_loops.
@@ -148,7 +153,21 @@ type ThreadCategory struct {
 	Category string `col:"category,required" doc:"As in categories."`
 	Thread
 	Share
+	Role string `col:"role" since:"2" doc:"As in categories."`
 }
+
+// The roles of code.
+const (
+	Program     = "program"
+	MathLibrary = "math-library"
+	MPI         = "mpi"
+	Sync        = "sync"
+	Atomics     = "atomics"
+	System      = "system"
+)
+
+// Seconds is the unit of a run whose costs are times.
+const Seconds = "s"
 
 // The levels of a loop.
 const (

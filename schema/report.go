@@ -4,6 +4,9 @@
 // type, and its `doc` tag the comment. The DDL, the comments in the database,
 // the bulk writer and the manual's reference all follow from these fields.
 //
+// A `since` tag says with which database format a column came; without one it
+// has been there from the first.
+//
 // An empty string, a zero time and an invalid Null are stored as NULL.
 package schema
 
@@ -45,9 +48,15 @@ type Info struct {
 	ToolVersion   string      `col:"tool_version" doc:"MAQAO's version. NULL for a lone table."`
 	LoadedAt      time.Time   `col:"loaded_at" doc:"When it was loaded, in UTC."`
 	Tags          Map[string] `col:"tags,required" doc:"The --tag values given when it was loaded."`
-	ContentHash   string      `col:"content_hash" doc:"A hash of the bytes read. It tells a repeat from new content."`
+	ContentHash   string      `col:"content_hash" doc:"A hash of a fixed set of the report's files. It tells a repeat from new content."`
 	FileStamp     string      `col:"file_stamp" doc:"A hash of the files' names, sizes and times. While it holds, they are not read again."`
-	LoaderVersion Int         `col:"loader_version" doc:"The version of the loaders that read it."`
+	LoaderVersion Int         `col:"loader_version" doc:"The version of the loaders that read it. If theirs is higher, loading the same files again refreshes the report."`
+
+	Tool     string `col:"tool" since:"2" doc:"The profiler, such as maqao."`
+	Family   string `col:"family" since:"2" doc:"The name that all versions of the report share."`
+	Version  Int    `col:"version" since:"2" doc:"Its number in the family, from 1. The highest is the latest."`
+	FamilyID string `col:"family_id" since:"2" doc:"Tells the family from another machine's of the same name, through any number of exports."`
+	GivenApp string `col:"given_app" since:"2" doc:"The application, if it was given with --app."`
 }
 
 // Facts is a row of runs.
@@ -78,12 +87,19 @@ type Facts struct {
 	Dataset            string      `col:"dataset" doc:"The input directory."`
 	Comments           string      `col:"comments" doc:"The user's comments on the experiment."`
 	Env                Map[string] `col:"env" doc:"Environment variables that steer a run or that its configuration sets. A value that may be a secret is <masked>."`
+
+	Event        string `col:"event" since:"2" doc:"What the profiler counted or sampled, such as cycles. NULL if the report does not tell."`
+	Unit         string `col:"unit" since:"2" doc:"The unit of cost: s, cycles, instructions, samples, bytes and so on. NULL if the report does not tell."`
+	Cost         Float  `col:"cost" since:"2" doc:"The total over all threads, in that unit. In seconds it is thread_sum_s, and an estimate where that is one."`
+	SamplePeriod Float  `col:"sample_period_s" since:"2" doc:"The time between two samples of a thread. NULL if the run was not sampled."`
+	SetupKey     string `col:"setup_key" since:"2" doc:"Equal for runs with the same application, command, dataset and processor model, whatever their build, host, date or workers."`
 }
 
 // Category is a row of categories.
 type Category struct {
 	Category string `col:"category,required" doc:"Exe, MPI, OMP, Math, System, IO, Memory and so on, or a library that the user made a category."`
 	Coverage Float  `col:"coverage_pct" doc:"Share of the samples of all threads."`
+	Role     string `col:"role" since:"2" doc:"What the category's time is spent on, as in functions."`
 }
 
 // Metric is a row of run_metrics.
@@ -97,6 +113,7 @@ type Metric struct {
 type Notice struct {
 	Origin
 	Message string `col:"message,required" doc:"What was repaired or is in doubt."`
+	Warning bool   `col:"warning" since:"2" doc:"True if the doubt can change an answer. A load tells of those, and check lists them."`
 }
 
 // Origin is the place in a report that a row came from.

@@ -2,6 +2,8 @@ package schema
 
 import (
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -37,6 +39,7 @@ type Column struct {
 	Type     Type
 	Required bool    // never NULL: an empty map is stored as such
 	Offset   uintptr // of the field in the table's row type
+	Since    int     // the first database format that has it
 }
 
 // Table describes one table.
@@ -44,7 +47,8 @@ type Table struct {
 	Name   string
 	Doc    string
 	Key    []Column // app, report and run; none in reports
-	Fields []Column // from the row type
+	Fields []Column // from the row type, those of older formats first
+	Since  int      // the first database format that has it
 
 	// Rows returns the table's rows in one run of r, as a slice of the row type.
 	// With a nil run it returns those that belong to the report as a whole.
@@ -59,7 +63,7 @@ func (t *Table) Columns() []Column {
 // Tables lists every table, in the order of the manual.
 var Tables = []*Table{
 	{
-		Name: "reports", Doc: "One row per report.", Fields: fieldsOf(reflect.TypeFor[Info](), 0),
+		Name: "reports", Doc: "One row per report.", Fields: columnsOf[Info](), Since: 1,
 		Rows: func(r *Report, run *Run) reflect.Value {
 			if run != nil {
 				return reflect.ValueOf([]Info(nil))
@@ -88,7 +92,8 @@ var Tables = []*Table{
 	{
 		Name: "notices", Doc: "One row per thing that a loader repaired or doubts.",
 		Key:    runKey(false),
-		Fields: fieldsOf(reflect.TypeFor[Notice](), 0),
+		Fields: columnsOf[Notice](),
+		Since:  1,
 		Rows: func(r *Report, run *Run) reflect.Value {
 			if run != nil {
 				return reflect.ValueOf(run.Notices)
@@ -110,7 +115,7 @@ func Lookup(name string) *Table {
 
 func perRun[Row any](name, doc string, rows func(*Run) []Row) *Table {
 	return &Table{
-		Name: name, Doc: doc, Key: runKey(true), Fields: fieldsOf(reflect.TypeFor[Row](), 0),
+		Name: name, Doc: doc, Key: runKey(true), Fields: columnsOf[Row](), Since: 1,
 		Rows: func(_ *Report, run *Run) reflect.Value {
 			if run == nil {
 				return reflect.ValueOf([]Row(nil))
@@ -119,6 +124,9 @@ func perRun[Row any](name, doc string, rows func(*Run) []Row) *Table {
 		},
 	}
 }
+
+// Has reports whether a database or an export of a format has a column of the table.
+func (t *Table) Has(c Column, format int) bool { return max(t.Since, c.Since) <= format }
 
 func runKey(runRequired bool) []Column {
 	runDoc := "MAQAO's label for the run, unique in the report."
@@ -132,6 +140,13 @@ func runKey(runRequired bool) []Column {
 	}
 }
 
+// columnsOf puts newer columns last, where a migration adds them to an old table.
+func columnsOf[Row any]() []Column {
+	columns := fieldsOf(reflect.TypeFor[Row](), 0)
+	slices.SortStableFunc(columns, func(a, b Column) int { return a.Since - b.Since })
+	return columns
+}
+
 func fieldsOf(row reflect.Type, offset uintptr) []Column {
 	var columns []Column
 	for f := range row.Fields() {
@@ -140,7 +155,11 @@ func fieldsOf(row reflect.Type, offset uintptr) []Column {
 			continue
 		}
 		name, required := strings.CutSuffix(f.Tag.Get("col"), ",required")
-		columns = append(columns, Column{name, f.Tag.Get("doc"), sqlTypes[f.Type], required, offset + f.Offset})
+		since, _ := strconv.Atoi(f.Tag.Get("since")) // Without the tag it is 0.
+		columns = append(columns, Column{
+			Name: name, Doc: f.Tag.Get("doc"), Type: sqlTypes[f.Type], Required: required,
+			Offset: offset + f.Offset, Since: max(since, 1),
+		})
 	}
 	return columns
 }

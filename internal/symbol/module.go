@@ -9,7 +9,6 @@ var (
 	sharedObject = regexp.MustCompile(`\.so(\.[\w.]*)?$|\.dylib$`)
 	// As in libc-2.31, libgomp-a34b3233 and _tree.cpython-39-x86_64-linux-gnu.
 	libraryVersion = regexp.MustCompile(`\.cpython-.*$|\.abi3$|(-r?\d[\w.]*|-[0-9a-f]{8})+$`)
-	runtimeLibrary = regexp.MustCompile(`(?i)^(ld|ld-linux.*|linux-vdso|mca_.*|pmix_.*|lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+|gfortran|quadmath|flang.*|ifcore.*|imf|svml|intlc|irc|i?omp\d*|gomp|nvomp|tbb.*|mpi.*|open-(pal|rte)|pmi.*|uc[mpst].*|fabric|.*-fi|psm.*|ibverbs|mlx\d|hwloc|numa))$`)
 )
 
 // Library returns a shared library's name without its extension and version:
@@ -35,16 +34,4 @@ func IsUnknown(name string) bool {
 		return true
 	}
 	return false
-}
-
-// App returns the application that a module suggests, or "" for a runtime library.
-func App(module string) string {
-	name, shared := Library(module)
-	switch {
-	case IsPseudo(module), shared && runtimeLibrary.MatchString(name):
-		return ""
-	case shared:
-		return strings.TrimPrefix(sharedObject.ReplaceAllString(module, ""), "lib")
-	}
-	return module
 }

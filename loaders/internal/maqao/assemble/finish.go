@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perfql/perfql/internal/symbol"
+	"github.com/perfql/perfql/loaders/internal/derive"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -41,6 +41,8 @@ func (b *Builder) Finish(o Overrides) *schema.Report {
 		completeOutside(run)
 		completeCategories(run)
 		run.App = cmp.Or(o.App, appOf(run))
+		run.Unit = schema.Seconds
+		derive.Classify(run)
 	}
 	groupRepeats(b.Runs)
 	maskSecrets(&b.Report)
@@ -161,7 +163,7 @@ func appOf(run *schema.Run) string {
 	}
 	app, most := "", -1.0
 	for module, h := range heat {
-		if name := symbol.App(module); name != "" && module != "binary" && (h > most || h == most && name < app) {
+		if name := derive.AppOfModule(module); name != "" && module != "binary" && (h > most || h == most && name < app) {
 			app, most = name, h
 		}
 	}
