@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/perfql/perfql/engine/internal/catalog"
+	"github.com/perfql/perfql/engine/internal/script"
 	"github.com/perfql/perfql/internal/suggest"
 	"github.com/perfql/perfql/loaders"
 	"github.com/perfql/perfql/queries"
@@ -107,7 +109,7 @@ var kinds = []string{"run", "category", "module", "function", "loop", "region"}
 
 // sides turns the two arguments into reports, and the labels of runs if they have one.
 func (db *DB) sides(ctx context.Context, options LoadOptions, args [2]string) (reports, runs [2]string, err error) {
-	known, err := db.catalog(ctx)
+	known, err := catalog.Read(ctx, db.store)
 	if err != nil {
 		return reports, runs, err
 	}
@@ -117,8 +119,8 @@ func (db *DB) sides(ctx context.Context, options LoadOptions, args [2]string) (r
 		for name := arg; ; {
 			_, file := loaders.SplitArg(name)
 			_, notPath := os.Stat(file)
-			stored, notStored := known.resolve(name)
-			_, ambiguous := errors.AsType[*ambiguousName](notStored)
+			stored, notStored := known.Resolve(name)
+			_, ambiguous := errors.AsType[*catalog.AmbiguousName](notStored)
 			colon := strings.LastIndexByte(name, ':')
 			switch {
 			case notPath == nil || file == "-":
@@ -130,8 +132,8 @@ func (db *DB) sides(ctx context.Context, options LoadOptions, args [2]string) (r
 			case colon > 0:
 				name = name[:colon]
 				continue
-			case len(known.names) == 0:
-				return reports, runs, fmt.Errorf("%s: no such file or directory; for a stored report, give --db", arg)
+			case len(known.Names) == 0:
+				return reports, runs, fmt.Errorf("%s: %w", arg, ErrNotStored)
 			default:
 				return reports, runs, notStored
 			}
@@ -171,7 +173,7 @@ func (c *Comparison) Result(ctx context.Context) (*Result, error) {
 		return rounded
 	}
 	const columns = "kind VARCHAR, name VARCHAR, status VARCHAR, old_s DOUBLE, new_s DOUBLE, delta_s DOUBLE, delta_pct DOUBLE, p_value DOUBLE, runs VARCHAR"
-	err := c.db.spool(ctx, columns, func(add func([]any) error) error {
+	err := c.db.session.Spool(ctx, columns, func(add func([]any) error) error {
 		for _, h := range c.Changes {
 			known := h.Old.Valid && h.New.Valid || h.Status == "added" || h.Status == "removed"
 			err := add([]any{h.Kind, h.Name, h.Status, figure(h.Old.Float64, h.Old.Valid), figure(h.New.Float64, h.New.Valid),
@@ -189,10 +191,11 @@ func (c *Comparison) Result(ctx context.Context) (*Result, error) {
 		Question: "What changed from " + c.Old + " to " + c.New + "?", Optional: []string{"old_s", "p_value"},
 		Chart: queries.Chart{Kind: "bar", X: "kind,name", Y: "delta_s"},
 	}
-	r := &Result{Query: q, db: c.db, source: "SELECT * EXCLUDE (runs) FROM " + spoolTable}
+	source := "SELECT * EXCLUDE (runs) FROM " + script.SpoolTable
 	if c.pairs > 1 {
-		r.source = "FROM " + spoolTable
+		source = "FROM " + script.SpoolTable
 	}
+	r := publicResult(c.db.session.ResultOf(q, source))
 	return r, r.Keep(ctx)
 }
 

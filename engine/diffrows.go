@@ -56,7 +56,7 @@ type profile map[[2]string][]measured
 
 func (db *DB) profile(ctx context.Context, report string) (profile, error) {
 	p := profile{}
-	err := db.each(ctx, func(rows *sql.Rows) error {
+	err := db.session.Each(ctx, func(rows *sql.Rows) error {
 		var kind, run string
 		var m measured
 		err := rows.Scan(&kind, &run, &m.Module, &m.Name, &m.ID, &m.File, &m.First, &m.Last, &m.Outer, &m.slowest, &m.share)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perfql/perfql/engine/internal/exchange"
 	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/internal/suggest"
 )
@@ -32,7 +33,7 @@ func (db *DB) configs(ctx context.Context, report, only string) ([]*config, erro
 	var configs []*config
 	var labels []string
 	byName := map[string]*config{}
-	err := db.each(ctx, func(rows *sql.Rows) error {
+	err := db.session.Each(ctx, func(rows *sql.Rows) error {
 		c := &config{report: report}
 		var run, facts, env string
 		var wall sql.NullFloat64
@@ -71,7 +72,7 @@ func (db *DB) configs(ctx context.Context, report, only string) ([]*config, erro
 // mask hides the secrets that an older perfql may have stored.
 func (c *config) mask() {
 	for name, value := range c.facts {
-		if rule := maskingRules["runs."+name]; rule != nil {
+		if rule := exchange.RuleFor("runs", name); rule != nil {
 			c.facts[name] = rule("", value)
 		}
 	}

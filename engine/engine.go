@@ -15,15 +15,11 @@ package engine
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"database/sql"
-	"errors"
-	"net/url"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/duckdb/duckdb-go/v2"
+	"github.com/perfql/perfql/engine/internal/exchange"
+	"github.com/perfql/perfql/engine/internal/script"
+	"github.com/perfql/perfql/engine/internal/store"
 )
 
 // Mode is what may be done to a database file.
@@ -55,133 +51,55 @@ type Options struct {
 
 // DB is an open database.
 type DB struct {
-	options Options
-	pool    *sql.DB
-	conn    *sql.Conn // USE, macros and temporary tables belong to one connection
-
-	file      *storeFile // nil in memory
-	hasLocal  bool       // the tables exist in memory
-	commented bool       // and have their comments
-	state     *connState
-	inputs    []string
+	store   *store.DB
+	session *script.Session
 }
 
 // Open opens a database. It makes no network call, and neither does DuckDB
 // unless a statement installs an extension or names a URL.
 func Open(ctx context.Context, options Options) (*DB, error) {
-	options.Wait = cmp.Or(options.Wait, DefaultWait)
-	db := &DB{options: options, state: &connState{macros: map[string]int64{}}}
-	if options.Path != "" {
-		if err := db.openFile(ctx); err != nil {
-			return nil, errors.Join(err, db.Close())
-		}
-	}
-	return db, nil
-}
-
-// start starts DuckDB, once. That takes as long as parsing a report, so it is
-// put off until the first statement, when the parsers are already at work.
-func (db *DB) start(ctx context.Context) error {
-	if db.conn != nil {
-		return nil
-	}
-	// A file is attached and never opened by its path: the driver takes the path
-	// for a URL, and silently drops the options after a # in it.
-	settings := url.Values{
-		"autoinstall_known_extensions": {"false"},
-		"autoload_known_extensions":    {"false"},
-		"write_buffer_row_group_count": {"1"},
-		"temp_directory":               {filepath.Join(os.TempDir(), "perfql-"+rand.Text())},
-	}
-	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
+	db, err := store.Open(ctx, store.Options{
+		Path:   options.Path,
+		Mode:   store.Mode(options.Mode),
+		Wait:   cmp.Or(options.Wait, DefaultWait),
+		Notify: options.Notify,
+	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	ctx, db.pool = context.WithoutCancel(ctx), sql.OpenDB(connector)
-	if db.conn, err = db.pool.Conn(ctx); err != nil {
-		return errors.Join(err, db.pool.Close())
-	}
-	if db.file == nil {
-		return db.createLocal(ctx)
-	}
-	return nil
+	return &DB{store: db, session: script.NewSession(db)}, nil
 }
 
 // Close releases the database. An open transaction is rolled back.
 func (db *DB) Close() error {
-	if db.conn == nil {
-		return nil
-	}
-	var err error
-	if db.file != nil && db.file.attached && db.options.Mode != ReadOnly {
-		db.rollback()
-		err = db.Release()
-	}
-	err = errors.Join(err, db.conn.Close(), db.pool.Close())
-	if db.file != nil {
-		db.file.unlock()
-	}
-	return err
+	return db.store.Close()
 }
 
 // Path returns the database file as it was given, or "" in memory.
-func (db *DB) Path() string { return db.options.Path }
-
-func (db *DB) notify(message string) {
-	if db.options.Notify != nil {
-		db.options.Notify(message)
-	}
+func (db *DB) Path() string {
+	return db.store.Path()
 }
 
-// exec runs perfql's own SQL.
-func (db *DB) exec(ctx context.Context, query string, args ...any) error {
-	_, err := db.conn.ExecContext(ctx, query, args...)
-	return err
+// Release lets go of the database file's lock until the next call that needs
+// it, so that an idle program keeps no other waiting. Within a transaction that
+// has used the file it fails, and the lock stays.
+func (db *DB) Release() error {
+	return db.store.Release()
 }
 
-// rollback ends the transaction, if there is one.
-func (db *DB) rollback() { _ = db.exec(context.Background(), "ROLLBACK") }
-
-// transact runs work in a transaction.
-func (db *DB) transact(ctx context.Context, work func() error) error {
-	if err := db.exec(ctx, "BEGIN"); err != nil {
-		return err
-	}
-	err := cmp.Or(work(), ctx.Err())
-	if err == nil {
-		// Interrupted, a commit would leave it unknown whether it took place.
-		err = db.exec(context.WithoutCancel(ctx), "COMMIT")
-	}
-	if err != nil {
-		db.rollback()
-	}
-	return err
+// Protect adds files that CheckOutput refuses, as it does the reports that were loaded.
+func (db *DB) Protect(paths ...string) {
+	db.store.Protect(paths...)
 }
 
-// each calls scan for every row of a query.
-func (db *DB) each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := db.Query(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+// CheckOutput refuses a path at which writing would destroy the database or an input.
+func (db *DB) CheckOutput(path string) error {
+	return db.store.CheckOutput(path)
 }
 
-// Strings returns the first column of a query's rows as text, without the NULLs.
-func (db *DB) Strings(ctx context.Context, query string, args ...any) (values []string, err error) {
-	err = db.each(ctx, func(rows *sql.Rows) error {
-		var value sql.NullString
-		err := rows.Scan(&value)
-		if value.Valid {
-			values = append(values, value.String)
-		}
-		return err
-	}, query, args...)
-	return values, err
+// Export writes each of perfql's tables to a file in dir, as Parquet (the
+// default) or CSV. Loading dir gives the same rows back. It replaces only files
+// that are as an export left them, and none until all are written.
+func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) error {
+	return publicError(exchange.Export(ctx, db.session, dir, script.Format(format), raw))
 }

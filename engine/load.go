@@ -2,13 +2,10 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
-	"github.com/perfql/perfql/loaders"
+	"github.com/perfql/perfql/engine/internal/ingest"
 )
 
 // LoadOptions adjusts a load. The zero value is the usual one.
@@ -49,26 +46,11 @@ type Loaded struct {
 	Twin string
 }
 
-// loaded describes what became of a source.
-func (c *catalog) loaded(e *entry, outcome Outcome, s *loaders.Source) Loaded {
-	loaded := Loaded{Name: e.name, Outcome: outcome, Args: s.Args}
-	if outcome == Added || outcome == Versioned {
-		loaded.Twin = c.twinOf(e)
-	}
-	return loaded
-}
-
 // Summary tells what a load did. The counts are of the rows that it added.
 type Summary struct {
 	Reports                                  []Loaded
 	Runs, Functions, Loops, Regions, Notices int
 }
-
-// LoadError lists the reports and paths that could not be loaded. All others were.
-type LoadError struct{ Errors []error }
-
-func (e *LoadError) Error() string   { return errors.Join(e.Errors...).Error() }
-func (e *LoadError) Unwrap() []error { return e.Errors }
 
 // Load finds the reports at or below paths and loads each whole or not at all.
 // A path is a file, a folder, an archive or -, perhaps after NAME=.
@@ -81,121 +63,21 @@ func (db *DB) Load(ctx context.Context, options LoadOptions, paths ...string) (S
 
 // LoadFS is Load for paths in fsys; "." is all of it.
 func (db *DB) LoadFS(ctx context.Context, fsys fs.FS, options LoadOptions, paths ...string) (Summary, error) {
-	l := load{db: db, options: options, reading: loaders.Options{App: options.App, Tags: mergeTags(nil, options.Tags)}}
-	l.written = map[string]bool{}
-	if err := l.reading.Check(); err != nil {
-		return Summary{}, err
-	}
-	search := loaders.Search{Args: paths, Stdin: options.Stdin, FS: fsys}
-	if db.file != nil {
-		search.Avoid = db.file.path
-	}
-	found := loaders.Find(ctx, search)
-	defer found.Close()
-	for _, note := range found.Notes {
-		db.notify(note)
-	}
-	l.failures, l.answered = slices.Concat(found.Errors...), make([]bool, len(paths))
-	if err := ctx.Err(); err != nil {
-		return Summary{}, err
-	}
-	if err := l.run(ctx, found.Sources); err != nil {
-		return l.summary, err
-	}
-	for i, path := range paths {
-		if !l.answered[i] && len(found.Errors[i]) == 0 {
-			l.failures = append(l.failures, fmt.Errorf("%s: %w", path, loaders.ErrNoReport))
-		}
-	}
-	if len(l.failures) > 0 {
-		return l.summary, &LoadError{l.failures}
-	}
-	return l.summary, nil
+	summary, err := ingest.Load(ctx, db.store, fsys, ingest.Options(options), paths...)
+	return publicSummary(summary), publicError(err)
 }
 
-// load is one call of Load.
-type load struct {
-	db      *DB
-	options LoadOptions
-	reading loaders.Options
-	target  string
-	known   *catalog
-	// givenNames has the name of each source that the user has named.
-	givenNames map[*loaders.Source]string
-	done       int             // How many sources are dealt with.
-	written    map[string]bool // The reports that this load has stored. It replaces none of them.
-
-	summary  Summary
-	failures []error
-	answered []bool // by argument: it gave a report, or an error of its own
+func publicSummary(s ingest.Summary) Summary {
+	summary := Summary{Runs: s.Runs, Functions: s.Functions, Loops: s.Loops, Regions: s.Regions, Notices: s.Notices}
+	for _, r := range s.Reports {
+		loaded := Loaded{Name: r.Name, Outcome: Outcome(r.Outcome), Args: r.Args, Twin: r.Twin}
+		summary.Reports = append(summary.Reports, loaded)
+	}
+	return summary
 }
 
-func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
-	if len(all) == 0 {
-		return nil
-	}
-	var sources, exports []*loaders.Source
-	for _, s := range all {
-		if l.db.Protect(s.Places()...); s.IsExport() {
-			exports = append(exports, s)
-		} else {
-			sources = append(sources, s)
-		}
-	}
-	// An archive comes after the folder that it was unpacked to, which then gives the report its name.
-	slices.SortStableFunc(sources, func(a, b *loaders.Source) int { return a.ArchiveDepth() - b.ArchiveDepth() })
-	// While a new database is being made, the parsers can already work.
-	early := l.db.isUnmade()
-	l.known = newCatalog()
-	if !early {
-		if err := l.open(ctx, sources); err != nil {
-			return err
-		}
-	}
-	parsers := l.startParsing(ctx, sources)
-	defer parsers.stop()
-	if early {
-		if err := l.open(ctx, sources); err != nil {
-			return err
-		}
-	}
-	if err := l.store(ctx, parsers, len(sources)); err != nil {
-		return err
-	}
-	for _, s := range exports {
-		if err := l.importExport(ctx, s); ctx.Err() != nil {
-			return ctx.Err()
-		} else if err != nil {
-			l.fail(s, fmt.Errorf("%s: %w", s.Place(), err))
-		}
-	}
-	return nil
-}
-
-// open learns what the database holds, and readies the tables to write to.
-func (l *load) open(ctx context.Context, sources []*loaders.Source) (err error) {
-	if l.known, err = l.db.catalog(ctx); err != nil {
-		return err
-	}
-	l.givenNames = l.known.givenNames(sources)
-	l.target = l.db.target(l.options.Temporary)
-	if l.target == local {
-		return l.db.createLocal(ctx)
-	}
-	return nil
-}
-
-func (l *load) answer(s *loaders.Source) {
-	for _, i := range s.Args {
-		l.answered[i] = true
-	}
-}
-
-func (l *load) fail(s *loaders.Source, err error) {
-	if _, aborted := errors.AsType[*loaders.AbortedError](err); aborted {
-		l.db.notify(err.Error())
-	} else if s.Given() || !errors.Is(err, loaders.ErrNoReport) {
-		l.answer(s)
-		l.failures = append(l.failures, err)
-	}
+// Remove deletes reports from every table: all of them, or none if one is
+// unknown, or is a bare name with several versions. It returns the names that they were stored under.
+func (db *DB) Remove(ctx context.Context, names ...string) ([]string, error) {
+	return ingest.Remove(ctx, db.store, names...)
 }

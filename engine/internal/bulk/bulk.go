@@ -7,7 +7,6 @@
 package bulk
 
 import (
-	"database/sql"
 	"errors"
 	"reflect"
 
@@ -29,26 +28,9 @@ type Writer struct {
 	text     arena
 }
 
-// handle returns the C connection behind conn. The driver does not export it,
-// and an appender on a second connection could not share the transaction.
-func handle(conn *sql.Conn) (c mapping.Connection, err error) {
-	err = conn.Raw(func(driverConn any) error {
-		field := reflect.ValueOf(driverConn).Elem().FieldByName("conn")
-		if !field.IsValid() || field.Type() != reflect.TypeFor[mapping.Connection]() {
-			return errors.New("this version of the DuckDB driver is not supported; use the one in perfql's go.mod")
-		}
-		c.Ptr = field.FieldByName("Ptr").UnsafePointer()
-		return nil
-	})
-	return c, err
-}
-
 // New returns a Writer for a table in a catalog. Columns that the user has added get their defaults.
-func New(conn *sql.Conn, catalog string, table *schema.Table) (*Writer, error) {
-	c, err := handle(conn)
-	if err != nil {
-		return nil, err
-	}
+func New(c mapping.Connection, catalog string, table *schema.Table) (*Writer, error) {
+	var err error
 	w := &Writer{keys: len(table.Key), capacity: int(mapping.VectorSize())}
 	if err := w.check(mapping.AppenderCreateExt(c, catalog, "main", table.Name, &w.appender)); err != nil {
 		mapping.AppenderDestroy(&w.appender)

@@ -1,0 +1,2 @@
+// Package exchange writes exports, and reads their tables back.
+package exchange

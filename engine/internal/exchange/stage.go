@@ -1,0 +1,117 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/perfql/perfql/engine/internal/script"
+	"github.com/perfql/perfql/engine/internal/store"
+	"github.com/perfql/perfql/internal/sqltext"
+	"github.com/perfql/perfql/loaders"
+	"github.com/perfql/perfql/schema"
+)
+
+func readManifest(s *loaders.Source) (manifest, error) {
+	m := manifest{Version: schema.Format, Format: script.Parquet}
+	f, err := s.OpenExported(manifestFile)
+	if errors.Is(err, fs.ErrNotExist) { // only the tables were copied
+		if f, err = s.OpenExported("reports.parquet"); err != nil {
+			m.Format = script.CSV
+			return m, nil
+		}
+		return m, f.Close()
+	}
+	if err != nil {
+		return m, err
+	}
+	defer f.Close()
+	m, err = decodeManifest(f)
+	if err == nil && m.Format == unfinished {
+		err = errors.New("the export was not finished, and may hold old and new files; export again")
+	}
+	return m, err
+}
+
+// stageFile copies a file of an export to path, and returns its hash.
+// Unlike a link, the copy stays as it was checked if another export replaces the file.
+func stageFile(s *loaders.Source, name, path string) (string, error) {
+	f, err := s.OpenExported(name)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	staged, err := os.Create(path)
+	if err != nil {
+		return "", err
+	}
+	hash, err := hashOf(io.TeeReader(f, staged))
+	return hash, cmp.Or(err, staged.Close())
+}
+
+// file returns the call that reads a file of the export.
+func (m manifest) file(path string) string {
+	if m.Format == script.Parquet {
+		return "read_parquet(" + sqltext.Quote(path) + ", hive_partitioning = false)"
+	}
+	return "read_csv(" + sqltext.Quote(path) + `, header = true, delim = ',', quote = '"', escape = '"',
+		all_varchar = true, allow_quoted_nulls = false, hive_partitioning = false, max_line_size = 16000000)`
+}
+
+// source returns a subquery with the table's columns, read from a file of the export.
+func (m manifest) source(t *schema.Table, path string) string {
+	return "(SELECT " + store.ColumnList(t, func(c schema.Column) string {
+		value := store.ColumnName(c)
+		switch {
+		case m.Format != script.CSV:
+		case c.Type == schema.TextMap || c.Type == schema.DoubleMap:
+			value += "::JSON"
+		case c.Type == schema.Text && !m.Raw:
+			value = fmt.Sprintf(`regexp_replace(%s, '^''(''*%s)', '\1')`, value, script.FormulaStart)
+		}
+		return value + "::" + string(c.Type) + " AS " + store.ColumnName(c)
+	}) + " FROM " + m.file(path) + ")"
+}
+
+// Stage makes the files of an export readable in the folder stage, checks that they
+// are whole, and returns a subquery for each table.
+func Stage(ctx context.Context, db *store.DB, s *loaders.Source, stage string) (map[*schema.Table]string, error) {
+	m, err := readManifest(s)
+	if err != nil {
+		return nil, err
+	}
+	sources := map[*schema.Table]string{}
+	for _, t := range schema.Tables {
+		name := exportName(t, m.Format)
+		hash, err := stageFile(s, name, filepath.Join(stage, name))
+		if err != nil {
+			return nil, err
+		}
+		sources[t] = m.source(t, filepath.Join(stage, name))
+		n, err := db.Count(ctx, sources[t])
+		if want, known := m.Rows[t.Name]; err == nil && known && n != want {
+			err = fmt.Errorf("it has %d rows, and %d were exported; is it cut short?", n, want)
+		}
+		if want, known := m.Hashes[name]; err == nil && known && hash != want {
+			err = fmt.Errorf("it was changed, or is from another export; export again, or remove %s to load it as it is",
+				manifestFile)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s", name, strings.ReplaceAll(err.Error(), stage+"/", ""))
+		}
+	}
+	for t, source := range sources {
+		masked, err := maskedSource(ctx, db, t, source)
+		if err != nil {
+			return nil, err
+		}
+		sources[t] = "(" + masked + ")"
+	}
+	return sources, nil
+}

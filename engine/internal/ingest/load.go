@@ -1,0 +1,191 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/perfql/perfql/engine/internal/catalog"
+	"github.com/perfql/perfql/engine/internal/store"
+	"github.com/perfql/perfql/loaders"
+)
+
+// Options adjusts a load. The zero value is the usual one.
+type Options struct {
+	// App names the application of every run.
+	App string
+	// Tags are stored with each report. The tags processes and threads override it.
+	Tags map[string]string
+	// Replace reads every report again. Content that is stored updates its own version, and new
+	// content takes the place of the latest. Either keeps the stored application and tags, unless
+	// App or Tags has others; a tag with an empty value is dropped.
+	Replace bool
+	// Temporary keeps the reports out of the database file: they are seen until Close.
+	Temporary bool
+	// Stdin is what the path - reads.
+	Stdin io.Reader
+	// Progress, if set, is called after each report.
+	Progress func(done, total int)
+}
+
+// Outcome is what a load did with one report.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Added     Outcome = iota
+	Versioned         // new content, stored beside the old as NAME@N
+	Replaced
+	Unchanged
+)
+
+// Loaded is one report that a load came to.
+type Loaded struct {
+	Name    string
+	Outcome Outcome
+	Args    []int // the positions of the paths that led to it
+	// Twin names another report with the same content, if this one is newly stored as a copy of it.
+	Twin string
+}
+
+// loaded describes what became of a source.
+func (c knownReports) loaded(e *catalog.Entry, outcome Outcome, s *loaders.Source) Loaded {
+	loaded := Loaded{Name: e.Name, Outcome: outcome, Args: s.Args}
+	if outcome == Added || outcome == Versioned {
+		loaded.Twin = c.twinOf(e)
+	}
+	return loaded
+}
+
+// Summary tells what a load did. The counts are of the rows that it added.
+type Summary struct {
+	Reports                                  []Loaded
+	Runs, Functions, Loops, Regions, Notices int
+}
+
+// LoadError lists the reports and paths that could not be loaded. All others were.
+type LoadError struct{ Errors []error }
+
+func (e *LoadError) Error() string   { return errors.Join(e.Errors...).Error() }
+func (e *LoadError) Unwrap() []error { return e.Errors }
+
+// Load stores the reports at or below paths, which are in fsys unless that is nil.
+func Load(ctx context.Context, db *store.DB, fsys fs.FS, options Options, paths ...string) (Summary, error) {
+	l := load{db: db, options: options, reading: loaders.Options{App: options.App, Tags: mergeTags(nil, options.Tags)}}
+	l.written = map[string]bool{}
+	if err := l.reading.Check(); err != nil {
+		return Summary{}, err
+	}
+	search := loaders.Search{Args: paths, Stdin: options.Stdin, FS: fsys, Avoid: db.FilePath()}
+	found := loaders.Find(ctx, search)
+	defer found.Close()
+	for _, note := range found.Notes {
+		db.Notify(note)
+	}
+	l.failures, l.answered = slices.Concat(found.Errors...), make([]bool, len(paths))
+	if err := ctx.Err(); err != nil {
+		return Summary{}, err
+	}
+	if err := l.run(ctx, found.Sources); err != nil {
+		return l.summary, err
+	}
+	for i, path := range paths {
+		if !l.answered[i] && len(found.Errors[i]) == 0 {
+			l.failures = append(l.failures, fmt.Errorf("%s: %w", path, loaders.ErrNoReport))
+		}
+	}
+	if len(l.failures) > 0 {
+		return l.summary, &LoadError{l.failures}
+	}
+	return l.summary, nil
+}
+
+// load is one call of Load.
+type load struct {
+	db      *store.DB
+	options Options
+	reading loaders.Options
+	target  string
+	known   knownReports
+	// givenNames has the name of each source that the user has named.
+	givenNames map[*loaders.Source]string
+	done       int             // How many sources are dealt with.
+	written    map[string]bool // The reports that this load has stored. It replaces none of them.
+
+	summary  Summary
+	failures []error
+	answered []bool // by argument: it gave a report, or an error of its own
+}
+
+func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
+	if len(all) == 0 {
+		return nil
+	}
+	var sources, exports []*loaders.Source
+	for _, s := range all {
+		if l.db.Protect(s.Places()...); s.IsExport() {
+			exports = append(exports, s)
+		} else {
+			sources = append(sources, s)
+		}
+	}
+	// An archive comes after the folder that it was unpacked to, which then gives the report its name.
+	slices.SortStableFunc(sources, func(a, b *loaders.Source) int { return a.ArchiveDepth() - b.ArchiveDepth() })
+	// While a new database is being made, the parsers can already work.
+	early := l.db.IsUnmade()
+	l.known = knownReports{catalog.New()}
+	if !early {
+		if err := l.open(ctx, sources); err != nil {
+			return err
+		}
+	}
+	parsers := l.startParsing(ctx, sources)
+	defer parsers.stop()
+	if early {
+		if err := l.open(ctx, sources); err != nil {
+			return err
+		}
+	}
+	if err := l.store(ctx, parsers, len(sources)); err != nil {
+		return err
+	}
+	for _, s := range exports {
+		if err := l.importExport(ctx, s); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			l.fail(s, fmt.Errorf("%s: %w", s.Place(), err))
+		}
+	}
+	return nil
+}
+
+// open learns what the database holds, and readies the tables to write to.
+func (l *load) open(ctx context.Context, sources []*loaders.Source) (err error) {
+	if l.known.Catalog, err = catalog.Read(ctx, l.db); err != nil {
+		return err
+	}
+	l.givenNames = l.known.givenNames(sources)
+	l.target = l.db.Target(l.options.Temporary)
+	if l.target == store.Local {
+		return l.db.CreateLocal(ctx)
+	}
+	return nil
+}
+
+func (l *load) answer(s *loaders.Source) {
+	for _, i := range s.Args {
+		l.answered[i] = true
+	}
+}
+
+func (l *load) fail(s *loaders.Source, err error) {
+	if _, aborted := errors.AsType[*loaders.AbortedError](err); aborted {
+		l.db.Notify(err.Error())
+	} else if s.Given() || !errors.Is(err, loaders.ErrNoReport) {
+		l.answer(s)
+		l.failures = append(l.failures, err)
+	}
+}

@@ -1,0 +1,115 @@
+package ingest
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/perfql/perfql/engine/internal/catalog"
+	"github.com/perfql/perfql/loaders"
+	"github.com/perfql/perfql/schema"
+)
+
+// The parsers run this far ahead of the writer, which pauses to compress each row group.
+const (
+	aheadReports = 256
+	aheadRows    = 100_000
+)
+
+// parsed is the result of reading one source.
+type parsed struct {
+	source *loaders.Source
+	report *schema.Report
+	err    error
+
+	// untouched, if set, is the stored report whose files have not changed since, and so were not read.
+	untouched *catalog.Entry
+}
+
+func (p parsed) rows() (n int64) {
+	if p.report != nil {
+		for _, r := range p.report.Runs {
+			n += int64(len(r.Functions) + len(r.Loops) + len(r.ThreadFunctions) + len(r.ThreadLoops) + len(r.Regions))
+		}
+	}
+	return n
+}
+
+// pipeline reads sources on all cores, and delivers them in order.
+type pipeline struct {
+	results chan chan parsed
+	cancel  context.CancelFunc
+	waiting atomic.Int64  // rows parsed and not yet taken
+	taken   chan struct{} // signals that waiting has fallen
+}
+
+func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pipeline {
+	// The writer changes the catalog, so each parser gets what it needs of it now.
+	related := make([][]*catalog.Entry, len(sources))
+	for i, s := range sources {
+		if !l.options.Replace {
+			related[i] = l.known.lineageOf(s, l.givenNames[s]).relatives
+		}
+	}
+	p := &pipeline{results: make(chan chan parsed, aheadReports), taken: make(chan struct{}, 1)}
+	ctx, p.cancel = context.WithCancel(ctx)
+	busy := make(chan struct{}, min(runtime.GOMAXPROCS(0), 16))
+	go func() {
+		defer close(p.results)
+		for i, s := range sources {
+			for busy <- struct{}{}; p.waiting.Load() > aheadRows; {
+				<-p.taken
+			}
+			if ctx.Err() != nil {
+				return
+			}
+			result := make(chan parsed, 1)
+			p.results <- result
+			go func() {
+				r := l.read(ctx, s, related[i])
+				p.waiting.Add(r.rows())
+				result <- r
+				<-busy
+			}()
+		}
+	}()
+	return p
+}
+
+// next returns the next result. ok is false at the end, and after a cancellation.
+func (p *pipeline) next() (r parsed, ok bool) {
+	result, ok := <-p.results
+	if !ok {
+		return r, false
+	}
+	r = <-result
+	p.waiting.Add(-r.rows())
+	select {
+	case p.taken <- struct{}{}:
+	default:
+	}
+	return r, true
+}
+
+// stop returns once no parser is running, so that the sources can be closed.
+func (p *pipeline) stop() {
+	p.cancel()
+	for ok := true; ok; {
+		_, ok = p.next()
+	}
+}
+
+func (l *load) read(ctx context.Context, s *loaders.Source, related []*catalog.Entry) parsed {
+	stamp := s.Stamp() // before reading, so that a change meanwhile shows next time
+	for _, e := range related {
+		if stamp != "" && e.Stamp == stamp && e.Place == s.Place() {
+			s.Forget()
+			return parsed{source: s, untouched: e}
+		}
+	}
+	report, err := s.Load(ctx, l.reading)
+	if err == nil {
+		report.Info.FileStamp = stamp
+	}
+	return parsed{source: s, report: report, err: err}
+}

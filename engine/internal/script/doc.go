@@ -1,0 +1,2 @@
+// Package script runs SQL: statements, parameters, macros and results.
+package script

@@ -1,0 +1,2 @@
+// Package store owns the DuckDB connection and the database file.
+package store
