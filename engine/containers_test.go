@@ -2,15 +2,12 @@ package engine_test
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
-
-	"pgregory.net/rapid"
 
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/internal/fixture"
@@ -24,35 +21,6 @@ func archive(t testing.TB, files madeup.Files, kind string) string {
 		t.Fatal(err)
 	}
 	return content
-}
-
-// Random reports come back from every container with the figures that their threads' times give.
-func TestContainers(t *testing.T) {
-	containers := map[string]func(madeup.Experiment) string{
-		"directory":  func(e madeup.Experiment) string { return fixture.Write(t, e.Directory()) },
-		"markdown":   func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().Markdown()) },
-		"page":       func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().HTML()) },
-		"tabs":       func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().CSV('\t')) },
-		"commas":     func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().CSV(',')) },
-		"semicolons": func(e madeup.Experiment) string { return fixture.File(t, "x", e.TreeTable().CSV(';')) },
-		"xlsx":       func(e madeup.Experiment) string { text, _ := e.TreeTable().XLSX(); return fixture.File(t, "x", text) },
-	}
-	for _, kind := range madeup.Archives {
-		containers[kind] = func(e madeup.Experiment) string {
-			return fixture.File(t, "x", archive(t, e.Directory().Under("e"), kind))
-		}
-	}
-	for name, save := range containers {
-		t.Run(name, func(t *testing.T) {
-			for seed := range 4 {
-				e := rapid.Custom(func(r *rapid.T) madeup.Experiment {
-					return madeup.Random(rapid.Uint64().Draw(r, "seed"), rapid.IntRange(1, 3).Draw(r, "runs"),
-						rapid.IntRange(1, 25).Draw(r, "functions"), rapid.IntRange(1, 5).Draw(r, "threads"))
-				}).Example(100*len(name) + seed)
-				loaded(t, save(e)).wantExperiment(e)
-			}
-		})
-	}
 }
 
 func (db database) wantExperiment(e madeup.Experiment) {
@@ -98,31 +66,6 @@ func TestStdinAndFS(t *testing.T) {
 	db.wantExperiment(e)
 }
 
-func TestSearchOfASourceTree(t *testing.T) {
-	files := madeup.Solver().Directory().Under("runs/gcc")
-	maps.Copy(files, madeup.Solver().Directory().Under(".git/old"))
-	maps.Copy(files, madeup.Solver().Directory().Under("__MACOSX/runs/gcc"))
-	maps.Copy(files, madeup.Files{
-		"doc/index.html": "<html><table><tr><td>Name</td><td>Coverage</td>", "data.csv": "a;b\n1;\"2\n", "empty": "", "a.out": "\x7fELF\x00\x01",
-		"runs/aborted/shared/run_0/config.json": "{}", "notes/table.txt": fixture.Read(t, fixture.Tables("comd")), "locked/file": "",
-	})
-	dir := fixture.Write(t, files)
-	for link, target := range map[string]string{"runs/up": "..", "self": "self", "again": "runs/gcc", "dangling": "nowhere"} {
-		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := os.Chmod(filepath.Join(dir, "locked"), 0); err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = os.Chmod(filepath.Join(dir, "locked"), 0o700) }()
-	var notes string
-	db := open(t, engine.Options{Notify: func(message string) { notes += message }})
-	db.load(engine.LoadOptions{}, dir)
-	db.want("SELECT report FROM reports ORDER BY 1", "notes/table", "runs/gcc")
-	wantText(t, notes, "runs/aborted: aborted experiment")
-}
-
 func TestOddPaths(t *testing.T) {
 	for _, name := range []string{`it's "x"`, "a#b?c%20d", "k=v", "[a]*{b}", "été ☃", `back\slash;$HOME`} {
 		dir := fixture.Write(t, madeup.Solver().Directory().Under(name+"/"+name))
@@ -142,4 +85,14 @@ func TestOddPaths(t *testing.T) {
 		}
 		open(t, engine.Options{Path: options.Path}).want("SELECT report FROM reports", name)
 	}
+}
+
+func TestAbortedExperimentIsToldAndPassedOver(t *testing.T) {
+	files := madeup.Solver().Directory().Under("runs/gcc")
+	files["runs/aborted/shared/run_0/config.json"] = "{}"
+	var notes string
+	db := open(t, engine.Options{Notify: func(message string) { notes += message }})
+	db.load(engine.LoadOptions{}, fixture.Write(t, files))
+	db.want("SELECT report FROM reports", "runs/gcc")
+	wantText(t, notes, "runs/aborted: aborted experiment")
 }

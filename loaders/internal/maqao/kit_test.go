@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/perfql/perfql/internal/fixture"
 	"github.com/perfql/perfql/internal/madeup"
@@ -95,4 +96,30 @@ func replaced(t testing.TB, text, old, replacement string) string {
 		t.Fatalf("the fixture has no %q", old)
 	}
 	return strings.Replace(text, old, replacement, 1)
+}
+
+func archive(t testing.TB, files madeup.Files, kind string) string {
+	t.Helper()
+	content, err := files.Archive(t.Context(), kind)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func workbook(t testing.TB, table madeup.Table) string {
+	t.Helper()
+	content, err := table.XLSX()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func inMemory(files madeup.Files) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for name, content := range files {
+		fsys[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	return fsys
 }

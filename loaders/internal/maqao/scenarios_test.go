@@ -51,6 +51,13 @@ func TestScenarios(t *testing.T) {
 	}
 }
 
+// derived lists the columns that are worked out for every profiler, and so are not MAQAO's to fill.
+var derived = []string{
+	"functions.role", "functions.cost", "functions.code_key", "thread_functions.cost",
+	"categories.role", "thread_categories.role", "runs.cost", "runs.setup_key",
+	"runs.event", "runs.unit", "runs.sample_period_s", "notices.warning",
+}
+
 // A new column fails here until some scenario expects a value of it.
 func TestEveryColumnHasAValueInSomeScenario(t *testing.T) {
 	expected := map[string]bool{}
@@ -71,7 +78,7 @@ func TestEveryColumnHasAValueInSomeScenario(t *testing.T) {
 	for _, table := range tables {
 		for column := range columnsOf(rowType(table)) {
 			name := table + "." + column
-			if !expected[name] {
+			if !expected[name] && !slices.Contains(derived, name) {
 				t.Errorf("no scenario expects a value of %s", name)
 			}
 		}

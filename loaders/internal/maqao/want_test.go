@@ -147,3 +147,20 @@ func agree(got, want string) bool {
 	}
 	return math.Abs(gotNumber-wantNumber) <= tolerance
 }
+
+// wantSum checks how many rows the header of an expectation selects, and the sum of its one column.
+func (l loaded) wantSum(header string, count int, sum string) {
+	l.t.Helper()
+	rows := l.selectRows(parseHeader(header))
+	total := 0.0
+	for _, cells := range rows {
+		value, err := strconv.ParseFloat(cells[0], 64)
+		if err != nil {
+			l.t.Fatalf("%s: %v", header, err)
+		}
+		total += value
+	}
+	if len(rows) != count || !agree(strconv.FormatFloat(total, 'f', -1, 64), sum) {
+		l.t.Errorf("%s: got %d rows with the sum %v, want %d with %s", header, len(rows), total, count, sum)
+	}
+}

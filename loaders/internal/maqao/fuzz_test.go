@@ -1,10 +1,11 @@
-package loaders_test
+package maqao_test
 
 import (
 	"errors"
+	"maps"
 	"math"
+	"slices"
 	"testing"
-	"testing/fstest"
 	"unicode/utf8"
 
 	"github.com/perfql/perfql/internal/fixture"
@@ -13,14 +14,10 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-// load reads whatever is in the files. It may fail, but what it gives must be fit to store.
-func load(t *testing.T, files madeup.Files, path string) {
+// loadAnything reads whatever is in the files. It may fail, but what it gives must be fit to store.
+func loadAnything(t *testing.T, files madeup.Files, path string) {
 	t.Helper()
-	fsys := fstest.MapFS{}
-	for name, content := range files {
-		fsys[name] = &fstest.MapFile{Data: []byte(content)}
-	}
-	found := loaders.Find(t.Context(), loaders.Search{Args: []string{path}, FS: fsys})
+	found := loaders.Find(t.Context(), loaders.Search{Args: []string{path}, FS: inMemory(files)})
 	defer found.Close()
 	for _, source := range found.Sources {
 		if source.IsExport() {
@@ -82,21 +79,34 @@ func FuzzFile(f *testing.F) {
 		f.Add(table.CSV(';'))
 		f.Add(table.CSV('\t'))
 	}
-	f.Add(textReport)
-	f.Fuzz(func(t *testing.T, content string) { load(t, madeup.Files{"x": content}, "x") })
+	for _, name := range []string{"text-report", "summary", "pages-2026", "pages-stability", "comparison"} {
+		files, _ := scenario(f, name)
+		for _, file := range slices.Sorted(maps.Keys(files)) {
+			f.Add(files[file])
+		}
+	}
+	f.Fuzz(func(t *testing.T, content string) { loadAnything(t, madeup.Files{"x": content}, "x") })
 }
 
 // FuzzExperiment changes one file of a directory: CSV, JSON, Lua or a page.
 func FuzzExperiment(f *testing.F) {
 	names := []string{
-		"shared/run_0/config.lua", "shared/run_1/config.json", "shared/run_0/global_metrics.csv", "shared/run_0/local_vars.csv",
-		"shared/lprof_run_0/lprof_functions.csv", "shared/lprof_run_0/lprof_loops.csv", "shared/lprof_run_1/lprof_categorization.csv",
-		"shared/lprof_run_0/lprof_loops_node_1000_5000.csv", "static_data/hierarchy/fct_solver_0.json", "RESULTS/solver_one_html/loops_index.html",
+		"shared/run_0/config.lua",
+		"shared/run_1/config.json",
+		"shared/run_0/global_metrics.csv",
+		"shared/run_0/local_vars.csv",
+		"shared/lprof_run_0/lprof_functions.csv",
+		"shared/lprof_run_0/lprof_loops.csv",
+		"shared/lprof_run_1/lprof_categorization.csv",
+		"shared/lprof_run_0/lprof_loops_node_1000_5000.csv",
+		"static_data/hierarchy/fct_solver_0.json",
+		"RESULTS/solver_one_html/loops_index.html",
 	}
 	directory := func() madeup.Files {
 		files := madeup.Solver().Directory()
 		delete(files, "shared/run_0/config.json")
-		files[names[0]] = "executable = \"/opt/solver\"\nenvironment_variables = {{name = 'OMP_NUM_THREADS', value = 1}}\n"
+		files[names[0]] = "executable = \"/opt/solver\"\n" +
+			"environment_variables = {{name = 'OMP_NUM_THREADS', value = 1}}\n"
 		return files
 	}
 	for i, name := range names {
@@ -105,6 +115,6 @@ func FuzzExperiment(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, content string) {
 		files := directory()
 		files[names[int(which)%len(names)]] = content
-		load(t, files, ".")
+		loadAnything(t, files, ".")
 	})
 }
