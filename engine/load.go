@@ -35,6 +35,7 @@ const (
 	Versioned         // new content, stored beside the old as NAME@N
 	Replaced
 	Unchanged
+	Refreshed // stored by an older perfql, and read again in its place
 )
 
 // Loaded is one report that a load came to.
@@ -50,6 +51,8 @@ type Loaded struct {
 type Summary struct {
 	Reports                                  []Loaded
 	Runs, Functions, Loops, Regions, Notices int
+	// Warnings has a line for each report with a doubt that can change an answer.
+	Warnings []string
 }
 
 // Load finds the reports at or below paths and loads each whole or not at all.
@@ -69,6 +72,7 @@ func (db *DB) LoadFS(ctx context.Context, fsys fs.FS, options LoadOptions, paths
 
 func publicSummary(s ingest.Summary) Summary {
 	summary := Summary{Runs: s.Runs, Functions: s.Functions, Loops: s.Loops, Regions: s.Regions, Notices: s.Notices}
+	summary.Warnings = s.Warnings
 	for _, r := range s.Reports {
 		loaded := Loaded{Name: r.Name, Outcome: Outcome(r.Outcome), Args: r.Args, Twin: r.Twin}
 		summary.Reports = append(summary.Reports, loaded)

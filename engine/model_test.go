@@ -85,9 +85,6 @@ func (w *world) loadAgain(name string, at int) {
 
 func (w *world) replaceLatest(name string, _ int) {
 	versions := w.inSource[name]
-	if len(versions) == 1 {
-		return // The first version stays, as the evidence that two exports hold the same family.
-	}
 	m, arg := w.measureAnew(name)
 	w.t.Log("replace", arg)
 	w.source.load(engine.LoadOptions{Replace: true}, arg)
@@ -112,12 +109,13 @@ func (w *world) move(name string, at int) {
 }
 
 func (w *world) remove(name string, at int) {
-	if at == 0 {
+	if len(w.inSource[name]) == 1 {
 		return
 	}
 	wall := w.inSource[name][at].wall
 	w.t.Log("remove", name, wall)
-	w.source.remove(w.source.rows(fmt.Sprint("SELECT report FROM runs WHERE wall_s = ", wall))...)
+	const numbered = "SELECT family || '@' || version FROM reports JOIN runs USING (report) WHERE wall_s = "
+	w.source.remove(w.source.rows(fmt.Sprint(numbered, wall))...)
 	w.inSource[name] = slices.Delete(w.inSource[name], at, at+1)
 }
 
@@ -158,7 +156,7 @@ func (model storeModel) check(db database, withTags bool) {
 			db.t.Errorf("%s@latest is not the run of %v s: %+v, %v", name, latest, c, err)
 		}
 	}
-	db.want(fmt.Sprintf(`SELECT split_part(report, '@', 1), wall_s, time_s, CASE WHEN %t THEN coalesce(tags['commit'], '') ELSE '' END
+	db.want(fmt.Sprintf(`SELECT family, wall_s, time_s, CASE WHEN %t THEN coalesce(tags['commit'], '') ELSE '' END
 		FROM reports FULL JOIN runs USING (report) FULL JOIN functions USING (report)
-		ORDER BY 1, coalesce(try_cast(split_part(report, '@', 2) AS INT), 1)`, withTags), want...)
+		ORDER BY 1, version`, withTags), want...)
 }

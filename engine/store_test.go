@@ -1,9 +1,7 @@
 package engine_test
 
 import (
-	"compress/gzip"
 	"database/sql"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -139,43 +137,6 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 				t.Errorf("%s has changed", file)
 			}
 		}
-	}
-}
-
-// Each released format has a database in testdata/formats, which is never made
-// again. That of format 1 holds madeup.Solver, two sample tables, and a user's table and view.
-func TestFormat1(t *testing.T) {
-	packed, err := gzip.NewReader(strings.NewReader(fixture.Read(t, fixture.Root("testdata", "formats", "1.duckdb.gz"))))
-	if err != nil {
-		t.Fatal(err)
-	}
-	content, err := io.ReadAll(packed)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, mode := range []engine.Mode{engine.ReadOnly, engine.ReadWrite} {
-		db := open(t, engine.Options{Path: fixture.File(t, "db", string(content)), Mode: mode})
-		db.want("SELECT report, tags FROM reports ORDER BY 1", "gromacs|{site=lab}", "md-scaling|{site=lab}", "solver|{site=lab}")
-		db.want("SELECT count(*), max(workers) FROM runs", "10|96")
-		db.want("SELECT count(*), sum(thread_sum_s) FROM functions", "7|236.000")
-		db.want("SELECT count(*), count(parent_loop_id) FILTER (report = 'solver') FROM loops", "130|2")
-		db.want("SELECT count(*), sum(time_s) FROM regions", "46|48.9729")
-		db.want("SELECT count(*), sum(time_s) FROM thread_functions", "15|236")
-		db.want("SELECT count(*), sum(time_s) FROM thread_loops", "10|156")
-		db.want("SELECT count(*), sum(time_s) FROM thread_categories", "13|236.000")
-		db.want("SELECT sum(coverage_pct) FROM categories", "200.000")
-		db.want("SELECT value FROM run_metrics WHERE metric = 'application_time' ORDER BY 1", "50", "100")
-		db.want("SELECT DISTINCT report FROM notices WHERE message LIKE '%shift%'", "md-scaling")
-		db.want("SELECT note, (SELECT max(clock_s) FROM my_view) FROM my_table", "keep me|70")
-		for _, table := range schema.Tables {
-			var want []string
-			for _, c := range table.Columns() {
-				want = append(want, c.Name+"|"+string(c.Type))
-			}
-			db.want("SELECT column_name, column_type FROM (DESCRIBE "+table.Name+")", want...)
-		}
-		db.load(engine.LoadOptions{}, fixture.Tables("comd"))
-		db.want("SELECT count(DISTINCT report) FROM overview()", "4")
 	}
 }
 

@@ -306,6 +306,7 @@ func TestImportGathersAStrayVersion(t *testing.T) {
 	for _, table := range schema.Tables {
 		central.rows("UPDATE " + table.Name + " SET report = 'ex/n@2' WHERE report = 'n@2'")
 	}
+	central.rows("UPDATE reports SET family = 'ex/n' WHERE report = 'ex/n@2'")
 	central.load(engine.LoadOptions{}, export)
 	central.want(wallsByReport, "n|1", "n@2|2")
 }
@@ -323,4 +324,34 @@ func TestSecretsInTagsAndExportsAreMasked(t *testing.T) {
 	}
 	central.load(engine.LoadOptions{}, export)
 	central.want("SELECT command FROM runs", "app --password=<masked>")
+}
+
+func TestFolderNamedLikeAVersion(t *testing.T) {
+	dir, db := t.TempDir(), newFile(t)
+	measure(t, dir+"/gcc", 1)
+	measure(t, dir+"/gcc@2", 2)
+	db.load(engine.LoadOptions{}, dir)
+	measure(t, dir+"/gcc", 3)
+	db.load(engine.LoadOptions{}, dir)
+	const families = "SELECT report, family, version, wall_s FROM reports JOIN runs USING (report) ORDER BY 1"
+	want := []string{"gcc|gcc|1|1", "gcc@2|gcc@2|1|2", "gcc@3|gcc|3|3"}
+	db.want(families, want...)
+	loaded(t, db.export(t.TempDir())).want(families, want...)
+}
+
+// No two exports share a version, a path or a number here.
+func TestReplacedVersionsStayOneFamily(t *testing.T) {
+	source, central := newFile(t), newFile(t)
+	for _, wall := range []float64{1, 2, 3} {
+		source.load(engine.LoadOptions{Replace: true}, "n="+measure(t, t.TempDir(), wall))
+		central.load(engine.LoadOptions{}, source.export(t.TempDir()))
+	}
+	central.want(wallsByReport, "n|1", "n@2|2", "n@3|3")
+}
+
+func TestReplaceKeepsAnAppThatIsTheReportsName(t *testing.T) {
+	db := newFile(t)
+	db.load(engine.LoadOptions{App: "n"}, "n="+measure(t, t.TempDir(), 1))
+	db.load(engine.LoadOptions{Replace: true}, "n="+measure(t, t.TempDir(), 2))
+	db.want("SELECT app, wall_s FROM runs", "n|2")
 }

@@ -17,3 +17,6 @@ func SetupKey(app, command, dataset, cpu string) string {
 
 // AppOfModule returns the application that a module suggests, or "" for a runtime library.
 func AppOfModule(module string) string { return derive.AppOfModule(module) }
+
+// Format1SamplePeriod is the time between two samples, in seconds, of every sampled run in database format 1.
+const Format1SamplePeriod = 0.005

@@ -3,9 +3,6 @@ package schema
 // FormatTable is the table, in a stored database, whose one row holds its format version.
 const FormatTable = "perfql_format"
 
-// Format is the version of the stored layout that this program writes.
-//
-// A change to Tables needs a new version. A database is opened read-only by most
-// commands, so the upgrade must work as a view of the old tables as well as in
-// place; docs/developing.md has the steps. No older format exists.
-const Format = 1
+// Format is the version of the stored layout that this program writes. A column or a
+// table that a released format lacks needs a higher one; docs/developing.md has the steps.
+const Format = 2

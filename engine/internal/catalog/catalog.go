@@ -7,10 +7,10 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/perfql/perfql/engine/internal/store"
+	"github.com/perfql/perfql/schema"
 )
 
 // Entry is what is known of a report without reading it.
@@ -19,34 +19,22 @@ type Entry struct {
 	Family  string // The name that all its versions share.
 	Version int    // From 1.
 
-	Place    string
-	Hash     string
-	Stamp    string
-	LoadedAt time.Time
-	Tags     map[string]string
+	// These are as in the table reports, where Place is path.
+	FamilyID      string
+	Place         string
+	Hash          string
+	Stamp         string
+	LoaderVersion int
+	LoadedAt      time.Time
+	Tags          map[string]string
+	GivenApp      string
 }
 
-// SplitVersion returns the family and version that a name of the form FAMILY@N spells.
-// Any other name is the first version of its own family.
-func SplitVersion(name string) (family string, version int) {
-	at := strings.LastIndexByte(name, '@')
-	if at <= 0 {
-		return name, 1
-	}
-	digits := name[at+1:]
-	version, err := strconv.Atoi(digits)
-	if err != nil || version < 2 || strconv.Itoa(version) != digits {
-		return name, 1
-	}
-	return name[:at], version
-}
-
-// VersionName is the inverse of SplitVersion.
-func VersionName(family string, version int) string {
-	if version == 1 {
-		return family
-	}
-	return family + "@" + strconv.Itoa(version)
+// SetVersion gives the entry its place in a family, and the name that follows from that.
+func (e *Entry) SetVersion(family string, version int) {
+	e.Family = family
+	e.Version = version
+	e.Name = schema.VersionName(family, version)
 }
 
 // Catalog is the reports in the database. Every list of entries is sorted from old to new.
@@ -79,17 +67,19 @@ func Read(ctx context.Context, db *store.DB) (*Catalog, error) { return ReadFrom
 // ReadFrom reads a table or subquery that has the columns of reports.
 func ReadFrom(ctx context.Context, db *store.DB, reports string) (*Catalog, error) {
 	c := New()
-	query := `SELECT report, coalesce(path, ''), coalesce(content_hash, ''), coalesce(file_stamp, ''), loaded_at,
+	query := `SELECT report, coalesce(family, report), coalesce(version, 1), coalesce(family_id, ''), coalesce(path, ''),
+		coalesce(content_hash, ''), coalesce(file_stamp, ''), coalesce(loader_version, 1), coalesce(given_app, ''), loaded_at,
 		CASE WHEN cardinality(tags) > 0 THEN to_json(tags)::VARCHAR ELSE '' END
 		FROM ` + reports + ` ORDER BY loaded_at, report`
 	err := db.Each(ctx, func(rows *sql.Rows) error {
 		e := &Entry{}
 		var loadedAt sql.NullTime
 		var tags string
-		if err := rows.Scan(&e.Name, &e.Place, &e.Hash, &e.Stamp, &loadedAt, &tags); err != nil {
+		err := rows.Scan(&e.Name, &e.Family, &e.Version, &e.FamilyID, &e.Place,
+			&e.Hash, &e.Stamp, &e.LoaderVersion, &e.GivenApp, &loadedAt, &tags)
+		if err != nil {
 			return err
 		}
-		e.Family, e.Version = SplitVersion(e.Name)
 		e.LoadedAt = loadedAt.Time
 		c.Add(e)
 		if tags == "" {
@@ -179,11 +169,11 @@ func (c *Catalog) FreeName(names []string) string {
 	}
 }
 
-// NextVersion returns the name for new content in a family, which may be empty yet.
-func (c *Catalog) NextVersion(family string) string {
-	latest := Last(c.ByFamily[family])
-	if latest == nil {
-		return family
+// FreeVersion returns the first version from least on whose name no report of another family has.
+func (c *Catalog) FreeVersion(family string, least int) int {
+	for version := least; ; version++ {
+		if holder := c.ByName[schema.VersionName(family, version)]; holder == nil || holder.Family == family {
+			return version
+		}
 	}
-	return VersionName(family, latest.Version+1)
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/engine/internal/script"
@@ -19,7 +20,7 @@ import (
 )
 
 func readManifest(s *loaders.Source) (manifest, error) {
-	m := manifest{Version: schema.Format, Format: script.Parquet}
+	m := manifest{Format: script.Parquet}
 	f, err := s.OpenExported(manifestFile)
 	if errors.Is(err, fs.ErrNotExist) { // only the tables were copied
 		if f, err = s.OpenExported("reports.parquet"); err != nil {
@@ -66,7 +67,11 @@ func (m manifest) file(path string) string {
 
 // source returns a subquery with the table's columns, read from a file of the export.
 func (m manifest) source(t *schema.Table, path string) string {
-	return "(SELECT " + store.ColumnList(t, func(c schema.Column) string {
+	var columns []string
+	for _, c := range t.Columns() {
+		if !t.Has(c, m.Version) {
+			continue
+		}
 		value := store.ColumnName(c)
 		switch {
 		case m.Format != script.CSV:
@@ -75,8 +80,21 @@ func (m manifest) source(t *schema.Table, path string) string {
 		case c.Type == schema.Text && !m.Raw:
 			value = fmt.Sprintf(`regexp_replace(%s, '^''(''*%s)', '\1')`, value, script.FormulaStart)
 		}
-		return value + "::" + string(c.Type) + " AS " + store.ColumnName(c)
-	}) + " FROM " + m.file(path) + ")"
+		columns = append(columns, value+"::"+string(c.Type)+" AS "+store.ColumnName(c))
+	}
+	return store.Project(t, m.Version, "(SELECT "+strings.Join(columns, ", ")+" FROM "+m.file(path)+")")
+}
+
+// formatOf tells the format of an export that has no manifest by the columns of its table of reports.
+func (m manifest) formatOf(ctx context.Context, db *store.DB, path string) (int, error) {
+	present, err := db.Strings(ctx, "SELECT column_name FROM (DESCRIBE FROM "+m.file(path)+")")
+	format := 1
+	for _, c := range schema.Lookup("reports").Columns() {
+		if slices.Contains(present, c.Name) {
+			format = max(format, c.Since)
+		}
+	}
+	return format, err
 }
 
 // Stage makes the files of an export readable in the folder stage, checks that they
@@ -86,27 +104,15 @@ func Stage(ctx context.Context, db *store.DB, s *loaders.Source, stage string) (
 	if err != nil {
 		return nil, err
 	}
+	if err := db.DefineRules(); err != nil {
+		return nil, err
+	}
 	sources := map[*schema.Table]string{}
 	for _, t := range schema.Tables {
-		name := exportName(t, m.Format)
-		hash, err := stageFile(s, name, filepath.Join(stage, name))
+		source, err := m.stageTable(ctx, db, s, t, stage)
 		if err != nil {
 			return nil, err
 		}
-		sources[t] = m.source(t, filepath.Join(stage, name))
-		n, err := db.Count(ctx, sources[t])
-		if want, known := m.Rows[t.Name]; err == nil && known && n != want {
-			err = fmt.Errorf("it has %d rows, and %d were exported; is it cut short?", n, want)
-		}
-		if want, known := m.Hashes[name]; err == nil && known && hash != want {
-			err = fmt.Errorf("it was changed, or is from another export; export again, or remove %s to load it as it is",
-				manifestFile)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %s", name, strings.ReplaceAll(err.Error(), stage+"/", ""))
-		}
-	}
-	for t, source := range sources {
 		masked, err := maskedSource(ctx, db, t, source)
 		if err != nil {
 			return nil, err
@@ -114,4 +120,41 @@ func Stage(ctx context.Context, db *store.DB, s *loaders.Source, stage string) (
 		sources[t] = "(" + masked + ")"
 	}
 	return sources, nil
+}
+
+// stageTable stages and checks one file. The first, that of the reports, tells the format if the manifest does not.
+func (m *manifest) stageTable(ctx context.Context, db *store.DB, s *loaders.Source, t *schema.Table, stage string) (string, error) {
+	if m.Version > 0 && t.Since > m.Version {
+		return store.Project(t, m.Version, ""), nil
+	}
+	name := exportName(t, m.Format)
+	path := filepath.Join(stage, name)
+	hash, err := stageFile(s, name, path)
+	if err != nil {
+		return "", err
+	}
+	if m.Version == 0 {
+		m.Version, err = m.formatOf(ctx, db, path)
+	}
+	if err == nil {
+		err = m.checkWhole(ctx, db, t, path, hash)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %s", name, strings.ReplaceAll(err.Error(), stage+"/", ""))
+	}
+	return m.source(t, path), nil
+}
+
+func (m manifest) checkWhole(ctx context.Context, db *store.DB, t *schema.Table, path, hash string) error {
+	rows, err := db.Count(ctx, m.source(t, path))
+	if err != nil {
+		return err
+	}
+	if want, known := m.Rows[t.Name]; known && rows != want {
+		return fmt.Errorf("it has %d rows, and %d were exported; is it cut short?", rows, want)
+	}
+	if want, known := m.Hashes[filepath.Base(path)]; known && hash != want {
+		return fmt.Errorf("it was changed, or is from another export; export again, or remove %s to load it as it is", manifestFile)
+	}
+	return nil
 }

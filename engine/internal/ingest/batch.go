@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/perfql/perfql/engine/internal/bulk"
 	"github.com/perfql/perfql/engine/internal/catalog"
 	"github.com/perfql/perfql/engine/internal/store"
+	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/loaders"
 	"github.com/perfql/perfql/schema"
 )
@@ -93,15 +93,6 @@ func (b *batch) fill(ctx context.Context, parsers *pipeline, total int) error {
 	return nil
 }
 
-func (s *Summary) merge(other Summary) {
-	s.Reports = append(s.Reports, other.Reports...)
-	s.Runs += other.Runs
-	s.Functions += other.Functions
-	s.Loops += other.Loops
-	s.Regions += other.Regions
-	s.Notices += other.Notices
-}
-
 // add decides what becomes of a report, and appends its rows.
 func (b *batch) add(ctx context.Context, p parsed) error {
 	s := p.source
@@ -114,87 +105,67 @@ func (b *batch) add(ctx context.Context, p parsed) error {
 		b.record(p.untouched, Unchanged, s)
 		return nil
 	}
-	line := b.known.lineageOf(s, b.givenNames[s])
-	same := b.known.sameReport(s, line, p.report.Info.ContentHash)
-	switch {
-	case same != nil && (!b.options.Replace || b.written[same.Name]):
-		b.keep(same, p)
+	d := b.decide(p)
+	if d.outcome == Unchanged {
+		if d.entry != d.old {
+			b.known.Add(d.entry)
+			b.relocated[d.entry.Name] = true
+		}
+		b.record(d.entry, Unchanged, s)
 		return nil
-	case same != nil:
-		return b.replace(ctx, same, p)
-	case b.options.Replace && line.replaced != nil && !b.written[line.replaced.Name]:
-		return b.replace(ctx, line.replaced, p)
-	case len(b.known.ByFamily[line.family]) > 0:
-		return b.write(b.known.NextVersion(line.family), time.Now(), Versioned, p)
-	case line.family != "":
-		return b.write(line.family, time.Now(), Added, p)
 	}
-	return b.write(b.known.FreeName(s.Names), time.Now(), Added, p)
+	report := p.report
+	if d.old != nil {
+		var err error
+		if report, err = b.makeWay(ctx, d, p); err != nil {
+			return err
+		}
+	}
+	b.known.Add(d.entry)
+	b.written[d.entry.Name] = true
+	b.record(d.entry, d.outcome, s)
+	label(report, d.entry)
+	b.added.count(report)
+	return b.write(report)
 }
 
-// keep leaves a stored report's rows as they are. It notes where its files are now
-// and their times, so that the next load need not read them.
-func (b *batch) keep(e *catalog.Entry, p parsed) {
-	b.record(e, Unchanged, p.source)
-	info := p.report.Info
-	touched := e.Place == info.Path && e.Stamp != info.FileStamp
-	moved := e.Place != info.Path && !p.source.IsStream() && b.known.IsGone(e.Place)
-	if touched || moved {
-		now := *e
-		now.Place = info.Path
-		now.Stamp = info.FileStamp
-		b.known.Add(&now)
-		b.relocated[e.Name] = true
-	}
-}
-
-// replace stores a report in the place of old. Only new content for the latest version gets a new
-// time of loading: exports order their versions by that time.
-func (b *batch) replace(ctx context.Context, old *catalog.Entry, p parsed) (err error) {
+// makeWay deletes the stored report that another one replaces, and returns that one with what it inherits.
+func (b *batch) makeWay(ctx context.Context, d decision, p parsed) (*schema.Report, error) {
 	if err := b.flush(); err != nil {
-		return err
+		return nil, err
 	}
-	if p.report, err = b.inherit(ctx, old, p); err != nil {
-		return err
+	report, err := b.inherit(ctx, d, p)
+	if err != nil {
+		return nil, err
 	}
-	if err := b.db.Delete(ctx, b.target, []string{old.Name}); err != nil {
-		return err
-	}
-	info := &p.report.Info
-	loadedAt := old.LoadedAt
-	if old.Hash != info.ContentHash && old == catalog.Last(b.known.ByFamily[old.Family]) {
-		loadedAt = time.Now()
-	}
-	if old.Place != info.Path && slices.Contains(b.known.UnpackedAlike(info.Path), old) && !b.known.IsGone(old.Place) {
-		info.Path, info.FileStamp = old.Place, "" // An archive does not take over its folder's history.
-	}
-	return b.write(old.Name, loadedAt, Replaced, p)
+	return report, b.db.Delete(ctx, b.target, []string{d.old.Name})
 }
 
 func (b *batch) record(e *catalog.Entry, outcome Outcome, s *loaders.Source) {
-	b.added.Reports = append(b.added.Reports, b.known.loaded(e, outcome, s))
+	b.added.Reports = append(b.added.Reports, b.loaded(e, outcome, s))
 }
 
-// write appends a report's rows under a name.
-func (b *batch) write(name string, loadedAt time.Time, outcome Outcome, p parsed) error {
-	report, info := p.report, &p.report.Info
-	info.Name = name
-	info.LoadedAt = loadedAt.UTC().Truncate(time.Microsecond)
-	e := &catalog.Entry{Name: name, Place: info.Path, Hash: info.ContentHash, Stamp: info.FileStamp, LoadedAt: info.LoadedAt}
-	e.Family, e.Version = catalog.SplitVersion(name)
-	info.Family, info.Version = e.Family, schema.Of(int64(e.Version))
-	b.known.Add(e)
-	b.written[name] = true
-	b.record(e, outcome, p.source)
-
-	b.added.Notices += len(report.Notices)
+// label puts into a report's rows what the load has decided of it.
+func label(report *schema.Report, e *catalog.Entry) {
+	info := &report.Info
+	info.Name = e.Name
+	info.Family = e.Family
+	info.Version = schema.Of(int64(e.Version))
+	info.FamilyID = e.FamilyID
+	info.Path = e.Place
+	info.FileStamp = e.Stamp
+	info.LoadedAt = e.LoadedAt
+	info.Tags = loaders.Options{Tags: e.Tags}.StoredTags()
+	info.GivenApp = secret.Text(e.GivenApp)
 	for _, run := range report.Runs {
-		run.App = cmp.Or(run.App, e.Family)
+		run.App = cmp.Or(info.GivenApp, run.App, e.Family)
 		run.SetupKey = loaders.SetupKey(run.App, run.Command, run.Dataset, run.CPU)
-		b.added.merge(Summary{
-			Runs: 1, Functions: len(run.Functions), Loops: len(run.Loops), Regions: len(run.Regions), Notices: len(run.Notices),
-		})
 	}
+}
+
+// write appends a report's rows.
+func (b *batch) write(report *schema.Report) error {
+	name := report.Info.Name
 	for _, table := range schema.Tables {
 		if err := b.append(table, [3]string{report.Runs[0].App, name, ""}, table.Rows(report, nil)); err != nil {
 			return err

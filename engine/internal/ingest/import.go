@@ -12,6 +12,8 @@ import (
 
 	"github.com/perfql/perfql/engine/internal/catalog"
 	"github.com/perfql/perfql/engine/internal/exchange"
+	"github.com/perfql/perfql/engine/internal/store"
+	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/loaders"
 	"github.com/perfql/perfql/schema"
 )
@@ -54,15 +56,25 @@ func (l *load) carryOut(ctx context.Context, plan importPlan, sources map[*schem
 		return nil
 	}
 	for _, r := range plan.renames {
-		if err := l.db.Rename(ctx, l.target, r.from, r.to); err != nil {
+		if err := l.db.Rename(ctx, l.target, r.from.Name, r.to.Name); err != nil {
+			return err
+		}
+		renumber := "UPDATE " + l.target + ".main.reports SET version = ? WHERE report = ?"
+		if err := l.db.Exec(ctx, renumber, r.to.Version, r.to.Name); err != nil {
 			return err
 		}
 	}
-	labels, err := l.labelCopies(ctx, plan.copies)
+	labels, err := labelCopies(plan.copies)
 	if err != nil {
 		return err
 	}
-	if err := l.db.Delete(ctx, l.target, plan.replaced); err != nil {
+	replaced := plan.strays
+	for _, c := range plan.copies {
+		if c.old != nil {
+			replaced = append(replaced, c.old.Name)
+		}
+	}
+	if err := l.db.Delete(ctx, l.target, replaced); err != nil {
 		return err
 	}
 	counts := map[string]*int{
@@ -90,30 +102,30 @@ func (l *load) carryOut(ctx context.Context, plan importPlan, sources map[*schem
 type copyLabel struct {
 	ExportedName string            `json:"exported_name"`
 	Name         string            `json:"new_name"`
+	Family       string            `json:"new_family"`
+	Version      int               `json:"new_version"`
 	App          string            `json:"new_app,omitempty"`
 	Tags         map[string]string `json:"new_tags,omitzero"`
 	LoadedAt     time.Time         `json:"new_loaded_at,omitzero"`
 }
 
 // copyLabelTypes tells DuckDB the types in a list of labels.
-const copyLabelTypes = `[{"exported_name": "VARCHAR", "new_name": "VARCHAR", "new_app": "VARCHAR",
-	"new_tags": "MAP(VARCHAR, VARCHAR)", "new_loaded_at": "TIMESTAMP"}]`
+const copyLabelTypes = `[{"exported_name": "VARCHAR", "new_name": "VARCHAR", "new_family": "VARCHAR", "new_version": "BIGINT",
+	"new_app": "VARCHAR", "new_tags": "MAP(VARCHAR, VARCHAR)", "new_loaded_at": "TIMESTAMP"}]`
 
 // labelCopies returns the labels of the reports to copy, as JSON.
-func (l *load) labelCopies(ctx context.Context, copies []*reportCopy) (string, error) {
+func labelCopies(copies []reportCopy) (string, error) {
 	var labels []copyLabel
 	for _, c := range copies {
-		label := copyLabel{ExportedName: c.exported.Name, Name: c.stored.Name, App: l.options.App, LoadedAt: c.stored.LoadedAt}
-		if !maps.Equal(c.stored.Tags, c.exported.Tags) {
-			label.Tags = map[string]string{}
-			for _, tag := range (loaders.Options{Tags: c.stored.Tags}).StoredTags() {
-				label.Tags[tag.Key] = tag.Value
-			}
+		e := c.entry
+		label := copyLabel{
+			ExportedName: c.exported.Name, Name: e.Name, Family: e.Family, Version: e.Version,
+			App: secret.Text(e.GivenApp), LoadedAt: e.LoadedAt,
 		}
-		if c.replaces && label.App == "" {
-			var err error
-			if label.App, err = onlyApp(ctx, l.db, c.stored.Name); err != nil {
-				return "", err
+		if !maps.Equal(e.Tags, c.exported.Tags) {
+			label.Tags = map[string]string{}
+			for _, tag := range (loaders.Options{Tags: e.Tags}).StoredTags() {
+				label.Tags[tag.Key] = tag.Value
 			}
 		}
 		labels = append(labels, label)
@@ -124,8 +136,12 @@ func (l *load) labelCopies(ctx context.Context, copies []*reportCopy) (string, e
 
 func (l *load) copyTable(ctx context.Context, t *schema.Table, source, labels string) (rows int, err error) {
 	changes := "coalesce(new_app, app) AS app"
-	if len(t.Key) == 0 {
-		changes = "coalesce(new_tags, tags) AS tags, new_loaded_at AS loaded_at"
+	switch t.Name {
+	case "reports":
+		changes = `new_family AS family, new_version AS version, new_app AS given_app,
+			coalesce(new_tags, tags) AS tags, new_loaded_at AS loaded_at`
+	case "runs":
+		changes += ", CASE WHEN new_app <> app THEN " + store.SetupKeyOf("new_app") + " ELSE setup_key END AS setup_key"
 	}
 	statement := fmt.Sprintf(`INSERT INTO %s.main.%s BY NAME
 		SELECT exported.* REPLACE (new_name AS report, %s) FROM %s exported
@@ -135,8 +151,8 @@ func (l *load) copyTable(ctx context.Context, t *schema.Table, source, labels st
 }
 
 // recountWorkers applies the tags processes and threads, if they are new to an imported report.
-func (l *load) recountWorkers(ctx context.Context, c *reportCopy) error {
-	options := loaders.Options{Tags: c.stored.Tags}
+func (l *load) recountWorkers(ctx context.Context, c reportCopy) error {
+	options := loaders.Options{Tags: c.entry.Tags}
 	if options.CountsWorkersLike(loaders.Options{Tags: c.exported.Tags}) {
 		return nil
 	}
@@ -149,7 +165,7 @@ func (l *load) recountWorkers(ctx context.Context, c *reportCopy) error {
 		runs[run] = f
 		return err
 	}, `SELECT run, processes, threads, observed_processes, observed_threads, coalesce(mpi_command, ''), coalesce(parallelism, '')
-		FROM `+table+" WHERE report = ?", c.stored.Name)
+		FROM `+table+" WHERE report = ?", c.entry.Name)
 	if err != nil {
 		return err
 	}
@@ -158,7 +174,7 @@ func (l *load) recountWorkers(ctx context.Context, c *reportCopy) error {
 			return err
 		}
 		err := l.db.Exec(ctx, "UPDATE "+table+" SET processes = ?, threads = ?, workers = ? WHERE report = ? AND run = ?",
-			facts.Processes, facts.Threads, facts.Workers, c.stored.Name, run)
+			facts.Processes, facts.Threads, facts.Workers, c.entry.Name, run)
 		if err != nil {
 			return err
 		}

@@ -1,9 +1,8 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,10 +15,10 @@ import (
 type importPlan struct {
 	// renames make room for versions that are older than stored ones. They run in order, and first.
 	renames []rename
-	// replaced lists the stored reports that copies take the place of.
-	replaced []string
-	copies   []*reportCopy
-	reports  []Loaded
+	// strays lists the stored reports that arrive again, in their own family.
+	strays  []string
+	copies  []reportCopy
+	reports []Loaded
 	// notes tell the user of names that are not those in the export, or are no longer what they were.
 	notes []string
 }
@@ -28,13 +27,12 @@ func (plan *importPlan) notef(format string, args ...any) {
 	plan.notes = append(plan.notes, fmt.Sprintf(format, args...))
 }
 
-type rename struct{ from, to string }
+type rename struct{ from, to *catalog.Entry }
 
 // reportCopy is one report to take from an export.
 type reportCopy struct {
 	exported *catalog.Entry
-	stored   *catalog.Entry // What it is to be in the database.
-	replaces bool
+	decision
 }
 
 // planImport decides where each report of an export goes, and enters it in the catalog.
@@ -59,126 +57,56 @@ func (l *load) planImport(s *loaders.Source, export *catalog.Catalog) importPlan
 	return plan
 }
 
-// importNames lists what an exported family may be called here, the best first.
-// Beside another machine's report of the same name, it takes the export's folders.
-func importNames(s *loaders.Source, family string) []string {
-	var names []string
-	if !s.Named {
-		names = append(names, family)
-	}
-	for _, folder := range s.Names {
-		names = append(names, folder+"/"+family)
-	}
-	return names
-}
-
-// findHomes returns the stored family that each exported one continues, if any. It goes
-// from the surest evidence to the weakest, and no two exported families get the same home.
-func (c knownReports) findHomes(s *loaders.Source, export *catalog.Catalog, families []string) map[string]string {
-	namesakes := func(versions []*catalog.Entry) (entries []*catalog.Entry) {
-		for _, name := range importNames(s, versions[0].Family) {
-			entries = append(entries, c.ByFamily[name]...)
-		}
-		return entries
-	}
-	twins := func(versions []*catalog.Entry) (entries []*catalog.Entry) {
-		for _, e := range versions {
-			entries = append(entries, c.ByHash[e.Hash]...)
-		}
-		return entries
-	}
-	type evidence struct {
-		candidates func(versions []*catalog.Entry) []*catalog.Entry
-		links      func(exported, stored *catalog.Entry) bool
-	}
-	continuesNumbers := func(exported, stored *catalog.Entry) bool {
-		return areOneHistory(export.ByFamily[exported.Family], c.ByFamily[stored.Family])
-	}
-	all := []evidence{
-		{twins, areOneLoad},
-		{namesakes, haveOneContent},
-		{namesakes, haveOnePath},
-		{twins, areOneFileNamedAlike},
-		{namesakes, continuesNumbers},
-	}
-	if s.Named { // The user's word is enough.
-		all = []evidence{{namesakes, func(_, _ *catalog.Entry) bool { return true }}}
-	}
-	homes, taken := map[string]string{}, map[string]bool{}
-	for _, e := range all {
-		for _, family := range families {
-			versions := export.ByFamily[family]
-			for _, stored := range e.candidates(versions) {
-				isLinked := func(exported *catalog.Entry) bool { return e.links(exported, stored) }
-				if homes[family] == "" && !taken[stored.Family] && slices.ContainsFunc(versions, isLinked) {
-					homes[family] = stored.Family
-					taken[stored.Family] = true
-				}
-			}
-		}
-	}
-	return homes
-}
-
-func haveOneContent(a, b *catalog.Entry) bool { return a.Hash != "" && a.Hash == b.Hash }
-
-// areOneLoad reports whether two entries come from the same load, however many exports they have passed through.
-func areOneLoad(a, b *catalog.Entry) bool {
-	return haveOneContent(a, b) && a.LoadedAt.Equal(b.LoadedAt)
-}
-
-func haveOnePath(a, b *catalog.Entry) bool { return a.Place == b.Place && filepath.IsAbs(a.Place) }
-
-// areOneFileNamedAlike holds for a report that was loaded twice, as gcc and from the folder above as runs/gcc.
-func areOneFileNamedAlike(a, b *catalog.Entry) bool {
-	return haveOneContent(a, b) && a.Place == b.Place && path.Base(a.Family) == path.Base(b.Family)
-}
-
-// areOneHistory reports whether one list of versions takes up where the other ends,
-// as when the older ones were removed from a database between two exports.
-func areOneHistory(a, b []*catalog.Entry) bool {
-	follows := func(later, earlier *catalog.Entry) bool {
-		return later.Version > earlier.Version && later.LoadedAt.After(earlier.LoadedAt)
-	}
-	return follows(a[0], catalog.Last(b)) || follows(b[0], catalog.Last(a))
-}
-
 // planFamily merges the exported versions of one report into a stored family, which may be empty yet.
 func (l *load) planFamily(plan *importPlan, s *loaders.Source, versions []*catalog.Entry, family string) {
 	before := slices.Clone(l.known.ByFamily[family])
 	floor := 0 // The position in the family before which no further version may go.
 	for _, exported := range versions {
-		e := *exported
-		e.Family = family
-		e.Tags = mergeTags(exported.Tags, l.options.Tags)
-		outcome := Added
-		if len(before) > 0 {
-			outcome = Versioned
+		d := l.decideImport(exported, sameVersion(l.known.ByFamily[family], before, exported))
+		if d.old == nil {
+			d.entry.SetVersion(family, l.known.makeRoom(plan, family, exported, floor))
+			l.gatherStray(plan, s, exported, d.entry)
+			if len(before) > 0 {
+				d.outcome = Versioned
+			}
 		}
-		same := sameVersion(l.known.ByFamily[family], before, exported)
-		switch {
-		case same == nil:
-			e.Version = l.known.makeRoom(plan, &e, floor)
-			e.Name = catalog.VersionName(family, e.Version)
-			l.gatherStray(plan, s, exported, &e)
-		case l.options.Replace && !l.written[same.Name]:
-			outcome = Replaced
-			e.Name, e.Version, e.LoadedAt = same.Name, same.Version, same.LoadedAt
-			e.Tags = mergeTags(mergeTags(exported.Tags, same.Tags), l.options.Tags)
-			plan.replaced = append(plan.replaced, same.Name)
-		default:
-			outcome = Unchanged
-			e = *same
+		if d.outcome != Unchanged {
+			l.known.Add(d.entry)
+			l.written[d.entry.Name] = true
+			plan.copies = append(plan.copies, reportCopy{exported, d})
 		}
-		if outcome != Unchanged {
-			l.known.Add(&e)
-			l.written[e.Name] = true
-			plan.copies = append(plan.copies, &reportCopy{exported: exported, stored: &e, replaces: outcome == Replaced})
-		}
-		plan.reports = append(plan.reports, l.known.loaded(&e, outcome, s))
-		position, _ := slices.BinarySearchFunc(l.known.ByFamily[family], &e, catalog.ByVersion)
+		plan.reports = append(plan.reports, l.loaded(d.entry, d.outcome, s))
+		position, _ := slices.BinarySearchFunc(l.known.ByFamily[family], d.entry, catalog.ByVersion)
 		floor = max(floor, position+1)
 	}
+}
+
+// decideImport says what becomes of an exported report, given the stored one with its content, or nil.
+// New content is always added: an export is a history, and none of it is meant to replace anything.
+func (l *load) decideImport(exported, same *catalog.Entry) decision {
+	e := *exported
+	d := decision{outcome: Added, entry: &e, old: same}
+	if same != nil {
+		switch {
+		case l.written[same.Name] || same.LoaderVersion > exported.LoaderVersion:
+			return decision{Unchanged, same, same}
+		case l.options.Replace:
+			d.outcome = Replaced
+		case same.LoaderVersion < exported.LoaderVersion:
+			d.outcome = Refreshed
+		default:
+			return decision{Unchanged, same, same}
+		}
+		e.SetVersion(same.Family, same.Version)
+		e.LoadedAt = same.LoadedAt
+		e.Tags = mergeTags(exported.Tags, same.Tags)
+		e.GivenApp = cmp.Or(same.GivenApp, exported.GivenApp)
+	}
+	if d.outcome != Refreshed {
+		e.Tags = mergeTags(e.Tags, l.options.Tags)
+		e.GivenApp = cmp.Or(l.options.App, e.GivenApp)
+	}
+	return d
 }
 
 // sameVersion returns the member of a family that has the exported content, if the family had it before this import.
@@ -202,7 +130,7 @@ func (l *load) gatherStray(plan *importPlan, s *loaders.Source, exported, arrivi
 	for _, stray := range l.known.ByHash[exported.Hash] {
 		if areOneLoad(stray, exported) && stray.Family != arriving.Family && strings.HasSuffix(stray.Name, "/"+exported.Name) {
 			arriving.Tags = mergeTags(mergeTags(exported.Tags, stray.Tags), l.options.Tags)
-			plan.replaced = append(plan.replaced, stray.Name)
+			plan.strays = append(plan.strays, stray.Name)
 			plan.notef("%s is now %s", stray.Name, arriving.Name)
 			l.known.Drop(stray)
 			return
@@ -213,31 +141,36 @@ func (l *load) gatherStray(plan *importPlan, s *loaders.Source, exported, arrivi
 // makeRoom returns the version for an imported report: its own number if that fits. Its position
 // follows from when it was first loaded, so that an old export never brings a stale latest version.
 // If later versions hold the numbers that it needs, each moves up by one.
-func (c knownReports) makeRoom(plan *importPlan, e *catalog.Entry, floor int) int {
-	family := slices.Clone(c.ByFamily[e.Family])
-	position := len(family)
-	for position > floor && family[position-1].LoadedAt.After(e.LoadedAt) {
+func (c knownReports) makeRoom(plan *importPlan, family string, e *catalog.Entry, floor int) int {
+	versions := c.ByFamily[family]
+	position := len(versions)
+	for position > floor && versions[position-1].LoadedAt.After(e.LoadedAt) {
 		position--
 	}
 	lowest := 1
 	if position > 0 {
-		lowest = family[position-1].Version + 1
+		lowest = versions[position-1].Version + 1
 	}
-	later := family[position:]
-	if own := max(e.Version, lowest); len(later) == 0 || own < later[0].Version {
+	later := versions[position:]
+	if own := c.FreeVersion(family, max(e.Version, lowest)); len(later) == 0 || own < later[0].Version {
 		return own
 	}
-	crowded := 0
-	for crowded < len(later) && later[crowded].Version == lowest+crowded {
-		crowded++
-	}
-	for _, old := range slices.Backward(later[:crowded]) {
+	lowest = c.FreeVersion(family, lowest)
+	var renames []rename
+	taken := lowest
+	for _, old := range later {
+		if old.Version > taken {
+			break
+		}
+		taken = c.FreeVersion(family, taken+1)
 		moved := *old
-		moved.Version++
-		moved.Name = catalog.VersionName(moved.Family, moved.Version)
-		c.Add(&moved)
-		plan.renames = append(plan.renames, rename{old.Name, moved.Name})
-		plan.notef("%s is now %s, to make room for an older version from an export", old.Name, moved.Name)
+		moved.SetVersion(family, taken)
+		renames = append(renames, rename{old, &moved})
+	}
+	for _, r := range slices.Backward(renames) {
+		c.Add(r.to)
+		plan.renames = append(plan.renames, r)
+		plan.notef("%s is now %s, to make room for an older version from an export", r.from.Name, r.to.Name)
 	}
 	return lowest
 }

@@ -36,15 +36,30 @@ func onlyApp(ctx context.Context, db *store.DB, report string) (string, error) {
 	return apps[0], err
 }
 
-// chosenApp returns the application that the user gave a stored report, or "" if
-// it followed from the report. Only the former outlasts a change of content.
-func chosenApp(ctx context.Context, db *store.DB, old *catalog.Entry, next *schema.Report) (string, error) {
-	app, err := onlyApp(ctx, db, old.Name)
-	if err != nil || app == "" {
-		return "", err // A choice would have given all runs one application.
+// inherit returns a report as it is with the tags and the application of the one that it replaces.
+func (l *load) inherit(ctx context.Context, d decision, p parsed) (report *schema.Report, err error) {
+	report = p.report
+	if options := (loaders.Options{Tags: d.entry.Tags}); !options.CountsWorkersLike(l.reading) {
+		// Other figures follow from the number of workers, so the report is read again.
+		if report, err = p.source.Load(ctx, options); err != nil {
+			return nil, err
+		}
 	}
-	differs := func(run *schema.Run) bool { return run.App != app }
-	if old.Hash == next.Info.ContentHash || !slices.ContainsFunc(next.Runs, differs) {
+	if d.entry.GivenApp == "" && d.old.LoaderVersion == 1 {
+		d.entry.GivenApp, err = format1App(ctx, l.db, d.old, report, d.old.Hash == p.format1Hash)
+	}
+	return report, err
+}
+
+// format1App returns the application that a report of format 1 must keep, or "" if it can follow from the new rows.
+// That format does not record whether the user gave it, so it stays unless the old rows explain it and are replaced.
+func format1App(ctx context.Context, db *store.DB, old *catalog.Entry, next *schema.Report, sameFiles bool) (string, error) {
+	app, err := onlyApp(ctx, db, old.Name)
+	differs := func(run *schema.Run) bool { return cmp.Or(run.App, old.Family) != app }
+	if err != nil || !slices.ContainsFunc(next.Runs, differs) {
+		return "", err
+	}
+	if sameFiles {
 		return app, nil
 	}
 	origins, err := db.Strings(ctx, `SELECT executable FROM runs WHERE report = $1 UNION
@@ -57,27 +72,4 @@ func chosenApp(ctx context.Context, db *store.DB, old *catalog.Entry, next *sche
 		return "", err
 	}
 	return app, nil
-}
-
-// inherit gives a report the tags and the application of the one that it replaces, unless this load gives new ones.
-func (l *load) inherit(ctx context.Context, old *catalog.Entry, p parsed) (*schema.Report, error) {
-	report := p.report
-	options := loaders.Options{App: l.options.App, Tags: mergeTags(old.Tags, l.options.Tags)}
-	if !options.CountsWorkersLike(l.reading) {
-		// Other figures follow from the number of workers, so the report is read again.
-		var err error
-		if report, err = p.source.Load(ctx, options); err != nil {
-			return nil, err
-		}
-		report.Info.FileStamp = p.report.Info.FileStamp
-	}
-	report.Info.Tags = options.StoredTags()
-	if options.App != "" {
-		return report, nil
-	}
-	app, err := chosenApp(ctx, l.db, old, report)
-	for _, run := range report.Runs {
-		run.App = cmp.Or(app, run.App)
-	}
-	return report, err
 }

@@ -117,11 +117,11 @@ func isUnderName(e *catalog.Entry, name string) bool {
 
 // sameReport returns the stored report that a source with this content is, or nil.
 // Equal content alone is not enough: a copy is a report of its own.
-func (c knownReports) sameReport(s *loaders.Source, line lineage, hash string) *catalog.Entry {
+func (c knownReports) sameReport(s *loaders.Source, line lineage, hash, format1Hash string) *catalog.Entry {
 	place := s.Place()
 	alike := c.UnpackedAlike(place)
 	var relative, moved *catalog.Entry
-	for _, e := range c.ByHash[hash] {
+	for _, e := range slices.Concat(c.ByHash[hash], c.ByHash[format1Hash]) {
 		switch {
 		case slices.Contains(line.relatives, e):
 			if relative == nil || e.Place == place {

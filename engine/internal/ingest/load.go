@@ -31,41 +31,6 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Outcome is what a load did with one report.
-type Outcome uint8
-
-// The outcomes.
-const (
-	Added     Outcome = iota
-	Versioned         // new content, stored beside the old as NAME@N
-	Replaced
-	Unchanged
-)
-
-// Loaded is one report that a load came to.
-type Loaded struct {
-	Name    string
-	Outcome Outcome
-	Args    []int // the positions of the paths that led to it
-	// Twin names another report with the same content, if this one is newly stored as a copy of it.
-	Twin string
-}
-
-// loaded describes what became of a source.
-func (c knownReports) loaded(e *catalog.Entry, outcome Outcome, s *loaders.Source) Loaded {
-	loaded := Loaded{Name: e.Name, Outcome: outcome, Args: s.Args}
-	if outcome == Added || outcome == Versioned {
-		loaded.Twin = c.twinOf(e)
-	}
-	return loaded
-}
-
-// Summary tells what a load did. The counts are of the rows that it added.
-type Summary struct {
-	Reports                                  []Loaded
-	Runs, Functions, Loops, Regions, Notices int
-}
-
 // LoadError lists the reports and paths that could not be loaded. All others were.
 type LoadError struct{ Errors []error }
 
@@ -74,7 +39,7 @@ func (e *LoadError) Unwrap() []error { return e.Errors }
 
 // Load stores the reports at or below paths, which are in fsys unless that is nil.
 func Load(ctx context.Context, db *store.DB, fsys fs.FS, options Options, paths ...string) (Summary, error) {
-	l := load{db: db, options: options, reading: loaders.Options{App: options.App, Tags: mergeTags(nil, options.Tags)}}
+	l := load{db: db, options: options, reading: loaders.Options{Tags: mergeTags(nil, options.Tags)}}
 	l.written = map[string]bool{}
 	if err := l.reading.Check(); err != nil {
 		return Summary{}, err
@@ -85,7 +50,8 @@ func Load(ctx context.Context, db *store.DB, fsys fs.FS, options Options, paths 
 	for _, note := range found.Notes {
 		db.Notify(note)
 	}
-	l.failures, l.answered = slices.Concat(found.Errors...), make([]bool, len(paths))
+	l.failures = slices.Concat(found.Errors...)
+	l.answered = make([]bool, len(paths))
 	if err := ctx.Err(); err != nil {
 		return Summary{}, err
 	}
@@ -126,7 +92,8 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 	}
 	var sources, exports []*loaders.Source
 	for _, s := range all {
-		if l.db.Protect(s.Places()...); s.IsExport() {
+		l.db.Protect(s.Places()...)
+		if s.IsExport() {
 			exports = append(exports, s)
 		} else {
 			sources = append(sources, s)
@@ -153,9 +120,11 @@ func (l *load) run(ctx context.Context, all []*loaders.Source) (err error) {
 		return err
 	}
 	for _, s := range exports {
-		if err := l.importExport(ctx, s); ctx.Err() != nil {
+		err := l.importExport(ctx, s)
+		if ctx.Err() != nil {
 			return ctx.Err()
-		} else if err != nil {
+		}
+		if err != nil {
 			l.fail(s, fmt.Errorf("%s: %w", s.Place(), err))
 		}
 	}

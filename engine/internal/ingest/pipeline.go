@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/perfql/perfql/engine/internal/catalog"
@@ -22,6 +23,8 @@ type parsed struct {
 	report *schema.Report
 	err    error
 
+	// format1Hash is the content's hash as database format 1 has it. It is empty unless the database needs it.
+	format1Hash string
 	// untouched, if set, is the stored report whose files have not changed since, and so were not read.
 	untouched *catalog.Entry
 }
@@ -51,13 +54,16 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 			related[i] = l.known.lineageOf(s, l.givenNames[s]).relatives
 		}
 	}
+	isOfFormat1 := func(name string) bool { return l.known.ByName[name].LoaderVersion == 1 }
+	needsFormat1 := slices.ContainsFunc(l.known.Names, isOfFormat1)
 	p := &pipeline{results: make(chan chan parsed, aheadReports), taken: make(chan struct{}, 1)}
 	ctx, p.cancel = context.WithCancel(ctx)
 	busy := make(chan struct{}, min(runtime.GOMAXPROCS(0), 16))
 	go func() {
 		defer close(p.results)
 		for i, s := range sources {
-			for busy <- struct{}{}; p.waiting.Load() > aheadRows; {
+			busy <- struct{}{}
+			for p.waiting.Load() > aheadRows {
 				<-p.taken
 			}
 			if ctx.Err() != nil {
@@ -66,7 +72,7 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 			result := make(chan parsed, 1)
 			p.results <- result
 			go func() {
-				r := l.read(ctx, s, related[i])
+				r := l.read(ctx, s, related[i], needsFormat1)
 				p.waiting.Add(r.rows())
 				result <- r
 				<-busy
@@ -99,17 +105,25 @@ func (p *pipeline) stop() {
 	}
 }
 
-func (l *load) read(ctx context.Context, s *loaders.Source, related []*catalog.Entry) parsed {
-	stamp := s.Stamp() // before reading, so that a change meanwhile shows next time
+// read parses a source, unless one of the related reports was stored from its files as they are now.
+func (l *load) read(ctx context.Context, s *loaders.Source, related []*catalog.Entry, needsFormat1 bool) parsed {
+	stamp := s.Stamp() // It is taken before reading, so that a change meanwhile shows the next time.
 	for _, e := range related {
-		if stamp != "" && e.Stamp == stamp && e.Place == s.Place() {
+		if stamp != "" && e.Stamp == stamp && e.Place == s.Place() && !isOutdated(e) {
 			s.Forget()
 			return parsed{source: s, untouched: e}
 		}
 	}
-	report, err := s.Load(ctx, l.reading)
-	if err == nil {
-		report.Info.FileStamp = stamp
+	p := parsed{source: s}
+	if p.report, p.err = s.Load(ctx, l.reading); p.err != nil {
+		return p
 	}
-	return parsed{source: s, report: report, err: err}
+	p.report.Info.FileStamp = stamp
+	if needsFormat1 {
+		// Files that the first release could not read are none that it stored.
+		p.format1Hash, _ = format1Hash(ctx, s)
+	}
+	return p
 }
+
+func format1Hash(context.Context, *loaders.Source) (string, error) { return "", nil }

@@ -47,6 +47,7 @@ type DB struct {
 	file      *storeFile // nil in memory
 	hasLocal  bool       // the tables exist in memory
 	commented bool       // and have their comments
+	formats   formats
 	inputs    []string
 }
 

@@ -90,8 +90,11 @@ func (db *DB) attachAs(ctx context.Context, write bool) error {
 		return fmt.Errorf("cannot open %s: %w", db.options.Path, err)
 	}
 	db.file.attached = true
-	if err = db.checkFormat(ctx); err == nil && write {
+	if write {
 		err = db.file.makeWALFolder()
+	}
+	if err == nil {
+		err = db.checkFormat(ctx, write)
 	}
 	if err != nil {
 		return errors.Join(err, db.Release())

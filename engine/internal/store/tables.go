@@ -15,6 +15,7 @@ const (
 	Stored = "store"
 )
 
+// ColumnList joins what each makes of every column of a table, with commas.
 func ColumnList(t *schema.Table, each func(schema.Column) string) string {
 	var parts []string
 	for _, c := range t.Columns() {
@@ -23,51 +24,57 @@ func ColumnList(t *schema.Table, each func(schema.Column) string) string {
 	return strings.Join(parts, ", ")
 }
 
+// ColumnName returns a column's name in quotes.
 func ColumnName(c schema.Column) string { return sqltext.QuoteName(c.Name) }
 
-// tableDefinitions has no keys: an index would halve the speed of loading, and
+// tableDefinition has no keys: an index would halve the speed of loading, and
 // foreign keys would forbid removing a report in one transaction.
-func tableDefinitions(catalog string) string {
+func tableDefinition(catalog string, t *schema.Table) string {
+	columns := ColumnList(t, func(c schema.Column) string {
+		if c.Required {
+			return ColumnName(c) + " " + string(c.Type) + " NOT NULL"
+		}
+		return ColumnName(c) + " " + string(c.Type)
+	})
+	return fmt.Sprintf("CREATE TABLE %s.main.%s (%s);\n", catalog, t.Name, columns)
+}
+
+func tableComment(catalog string, t *schema.Table) string {
+	statements := fmt.Sprintf("COMMENT ON TABLE %s.main.%s IS %s;\n", catalog, t.Name, sqltext.Quote(t.Doc))
+	for _, c := range t.Columns() {
+		statements += columnComment(catalog, t, c)
+	}
+	return statements
+}
+
+func columnComment(catalog string, t *schema.Table, c schema.Column) string {
+	return fmt.Sprintf("COMMENT ON COLUMN %s.main.%s.%s IS %s;\n", catalog, t.Name, ColumnName(c), sqltext.Quote(c.Doc))
+}
+
+func forAllTables(catalog string, statement func(catalog string, t *schema.Table) string) string {
 	var b strings.Builder
 	for _, t := range schema.Tables {
-		fmt.Fprintf(&b, "CREATE TABLE %s.main.%s (%s);\n", catalog, t.Name, ColumnList(t, func(c schema.Column) string {
-			if c.Required {
-				return ColumnName(c) + " " + string(c.Type) + " NOT NULL"
-			}
-			return ColumnName(c) + " " + string(c.Type)
-		}))
+		b.WriteString(statement(catalog, t))
 	}
 	return b.String()
 }
 
-func tableComments(catalog string) string {
-	var b strings.Builder
-	for _, t := range schema.Tables {
-		fmt.Fprintf(&b, "COMMENT ON TABLE %s.main.%s IS %s;\n", catalog, t.Name, sqltext.Quote(t.Doc))
-		for _, c := range t.Columns() {
-			fmt.Fprintf(&b, "COMMENT ON COLUMN %s.main.%s.%s IS %s;\n", catalog, t.Name, ColumnName(c), sqltext.Quote(c.Doc))
-		}
-	}
-	return b.String()
-}
+func tableDefinitions(catalog string) string { return forAllTables(catalog, tableDefinition) }
+func tableComments(catalog string) string    { return forAllTables(catalog, tableComment) }
 
 // CreateLocal makes the tables in memory. Beside a file, views then show both.
 func (db *DB) CreateLocal(ctx context.Context) error {
 	if db.hasLocal {
 		return nil
 	}
-	statements := tableDefinitions(Local)
-	for _, t := range schema.Tables {
-		if db.file != nil {
-			// Another process may store a report under a name that is in use here.
-			statements += fmt.Sprintf(`CREATE TEMP VIEW %[1]s AS
-				FROM %[2]s.main.%[1]s WHERE report NOT IN (SELECT report FROM %[3]s.main.reports)
-				UNION ALL BY NAME FROM %[3]s.main.%[1]s;`, t.Name, Stored, Local)
-		}
+	if err := db.Exec(ctx, tableDefinitions(Local)); err != nil {
+		return err
 	}
-	err := db.Exec(ctx, statements)
-	db.hasLocal = err == nil
-	return err
+	db.hasLocal = true
+	if db.file == nil {
+		return nil
+	}
+	return db.defineViews(ctx)
 }
 
 // CommentLocal gives the tables in memory their comments, if they have none yet.
