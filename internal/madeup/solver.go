@@ -13,19 +13,42 @@ package madeup
 //	gomp_barrier_wait         0    4    4    8
 //	all               100     49   29   29   29
 func Solver() Experiment {
-	functions := func(own, outer, inner, setup, exp []float64) []Function {
-		return []Function{
-			{Name: "compute", File: "compute.c", Times: own, Loops: []Loop{{ID: 1, First: 10, Last: 40, Times: outer, Inner: []Loop{
-				{ID: 2, First: 20, Last: 30, Times: inner, Vectorized: 4, NoScalar: 1.5, Stride1: 1, StrideN: 3},
-			}}}},
-			{Name: "setup", File: "setup.c", Times: setup},
-			{Name: "exp", Module: "libm.so.6", Category: "Math", Times: exp},
-		}
+	serial := solverTimes{
+		compute: Even(1, 2),
+		outer:   Even(1, 8),
+		inner:   Even(1, 60),
+		setup:   Even(1, 20),
+		exp:     Even(1, 10),
+	}
+	parallel := solverTimes{
+		compute: Even(4, 0.5),
+		outer:   Even(4, 2),
+		inner:   []float64{24, 20, 20, 16},
+		setup:   []float64{20},
+		exp:     Even(4, 2.5),
 	}
 	barrier := Function{Name: "gomp_barrier_wait", Module: "libgomp.so.1", Category: "OMP", Times: []float64{0, 4, 4, 8}}
-	return Experiment{App: "solver", Flags: "GNU C17 13.2.0 -O3 -march=znver4 -fno-tree-vectorize", Runs: []Run{
-		{Label: "t1", Processes: 1, Threads: 1, Wall: 100, Functions: functions(Even(1, 2), Even(1, 8), Even(1, 60), Even(1, 20), Even(1, 10))},
-		{Label: "t4", Processes: 1, Threads: 4, Wall: 50,
-			Functions: append(functions(Even(4, 0.5), Even(4, 2), []float64{24, 20, 20, 16}, []float64{20}, Even(4, 2.5)), barrier)},
-	}}
+	return Experiment{
+		App:   "solver",
+		Flags: "GNU C17 13.2.0 -O3 -march=znver4 -fno-tree-vectorize",
+		Runs: []Run{
+			{Label: "t1", Processes: 1, Threads: 1, Wall: 100, Functions: serial.functions()},
+			{Label: "t4", Processes: 1, Threads: 4, Wall: 50, Functions: append(parallel.functions(), barrier)},
+		},
+	}
+}
+
+// solverTimes is the threads' times in the code that both runs have.
+type solverTimes struct {
+	compute, outer, inner, setup, exp []float64
+}
+
+func (t solverTimes) functions() []Function {
+	inner := Loop{ID: 2, First: 20, Last: 30, Times: t.inner, Vectorized: 4, NoScalar: 1.5, Stride1: 1, StrideN: 3}
+	outer := Loop{ID: 1, First: 10, Last: 40, Times: t.outer, Inner: []Loop{inner}}
+	return []Function{
+		{Name: "compute", File: "compute.c", Times: t.compute, Loops: []Loop{outer}},
+		{Name: "setup", File: "setup.c", Times: t.setup},
+		{Name: "exp", Module: "libm.so.6", Category: "Math", Times: t.exp},
+	}
 }
