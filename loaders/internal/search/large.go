@@ -1,0 +1,103 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/mholt/archives"
+
+	"github.com/perfql/perfql/loaders/internal/files"
+)
+
+// The spool keeps files whole, and so limits their size. A format that reads streams does not go through
+// it: a compressed file is decompressed as it is read, and a pipe is copied to a temporary file.
+
+var compressions = []archives.Compression{archives.Gz{}, archives.Zstd{}, archives.Xz{}, archives.Bz2{}}
+
+// compressedMatch is a claim on what a compressed file holds.
+type compressedMatch struct {
+	Match
+	compression archives.Compression
+}
+
+// askDecompressed offers the content of a compressed file, and accepts only a claim that streams it.
+func (w *walker) askDecompressed(at Location, content *lookahead) (compressedMatch, bool) {
+	for _, compression := range compressions {
+		result, err := compression.Match(w.ctx, "", content.preview())
+		if err != nil || !result.ByStream {
+			continue
+		}
+		plain, err := compression.OpenReader(content.preview())
+		if err != nil {
+			break // Unpacking it says what is wrong.
+		}
+		inner, _ := unpackedAt(at)
+		match, claimed := w.ask((&lookahead{source: plain}).candidate(inner))
+		_ = plain.Close() // It was only read.
+		return compressedMatch{match, compression}, !isUnsure(match, claimed) && match.Claim.Streams
+	}
+	return compressedMatch{}, false
+}
+
+func (w *walker) addDecompressed(match compressedMatch, at Location) {
+	inner, name := unpackedAt(at)
+	open := func() (fs.File, error) {
+		packed, err := at.Path.Open()
+		if err != nil {
+			return nil, err
+		}
+		plain, err := match.compression.OpenReader(packed)
+		if err != nil {
+			return nil, errors.Join(err, packed.Close())
+		}
+		return streamFile{plain, func() error { return errors.Join(plain.Close(), packed.Close()) }}, nil
+	}
+	inner.Path = files.Path{FS: openFunc(open), Name: name, Root: at.Path.String()}
+	w.add(match.Match, inner)
+}
+
+// holdOnDisk copies a stream to a temporary file that has no name, so that nothing is left behind.
+func (w *walker) holdOnDisk(r io.Reader, name string) (files.Path, error) {
+	file, err := os.CreateTemp("", "perfql-")
+	if err != nil {
+		return files.Path{}, fmt.Errorf("%s: no room to keep it; set TMPDIR: %w", name, err)
+	}
+	w.result.held = append(w.result.held, file)
+	if err := os.Remove(file.Name()); err != nil {
+		return files.Path{}, err
+	}
+	var size int64
+	for err == nil {
+		const step = 1 << 20
+		var copied int64
+		copied, err = io.CopyN(file, r, step)
+		size += copied
+		if w.ctx.Err() != nil {
+			err = w.ctx.Err()
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return files.Path{}, fmt.Errorf("%s: %w", name, err)
+	}
+	open := func() (fs.File, error) {
+		return streamFile{io.NewSectionReader(file, 0, size), func() error { return nil }}, nil
+	}
+	return files.Path{FS: openFunc(open), Name: name}, nil
+}
+
+// openFunc is an fs.FS of one file.
+type openFunc func() (fs.File, error)
+
+func (open openFunc) Open(string) (fs.File, error) { return open() }
+
+// streamFile is a file that can only be read from start to end.
+type streamFile struct {
+	io.Reader
+	close func() error
+}
+
+func (f streamFile) Close() error             { return f.close() }
+func (streamFile) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
