@@ -1,5 +1,5 @@
-// Package assemble joins what several tables say into one report, and works out
-// what none of them states: the loop tree, implied wall times, workers and app.
+// Package assemble joins what several of MAQAO's tables say into one report, and works out what none
+// of them states: the loop tree, inclusive figures and implied times.
 package assemble
 
 import (
@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/perfql/perfql/loaders/internal/derive"
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
@@ -147,29 +148,6 @@ func differ[Row any](a, b []Row, keyOf func(*Row) key, figure func(*Row) schema.
 // RenameBinary gives the executable's module its name, where MAQAO calls it "binary".
 func RenameBinary(run *schema.Run, executable string) {
 	if executable != "" {
-		renameModule(run, "binary", path.Base(executable))
-	}
-}
-
-func renameModule(run *schema.Run, from, to string) {
-	if from == to {
-		return
-	}
-	rename := func(n *schema.Names) {
-		if n.Module == from {
-			n.Module = to
-		}
-	}
-	for i := range run.Functions {
-		rename(&run.Functions[i].Names)
-	}
-	for i := range run.Loops {
-		rename(&run.Loops[i].Names)
-	}
-	for i := range run.ThreadFunctions {
-		rename(&run.ThreadFunctions[i].Names)
-	}
-	for i := range run.ThreadLoops {
-		rename(&run.ThreadLoops[i].Names)
+		derive.RenameModule(run, derive.UnnamedProgram, path.Base(executable))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/perfql/perfql/loaders/internal/derive"
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
@@ -178,14 +179,11 @@ func complete(own, inclusive *schema.Float, inside float64, unknown bool) {
 	switch {
 	case unknown:
 	case own.Valid && !inclusive.Valid:
-		*inclusive = schema.Of(tidy(own.V + inside))
+		*inclusive = schema.Of(derive.Tidy(own.V + inside))
 	case inclusive.Valid && !own.Valid:
-		*own = schema.Of(tidy(max(0, inclusive.V-inside)))
+		*own = schema.Of(derive.Tidy(max(0, inclusive.V-inside)))
 	}
 }
-
-// tidy removes the binary noise from a sum of decimal figures.
-func tidy(v float64) float64 { return math.Round(v*1e9) / 1e9 }
 
 // completeOutside works out the share of each function that is in none of its loops.
 func completeOutside(run *schema.Run) {

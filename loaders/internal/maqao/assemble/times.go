@@ -2,28 +2,12 @@ package assemble
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 
+	"github.com/perfql/perfql/loaders/internal/derive"
 	"github.com/perfql/perfql/schema"
 )
-
-// costs yields the cost of each function and loop of a run.
-func costs(run *schema.Run) iter.Seq[*schema.Cost] {
-	return func(yield func(*schema.Cost) bool) {
-		for i := range run.Functions {
-			if !yield(&run.Functions[i].Cost) {
-				return
-			}
-		}
-		for i := range run.Loops {
-			if !yield(&run.Loops[i].Cost) {
-				return
-			}
-		}
-	}
-}
 
 // slope fits y = k·x by least squares. The large rows decide, which is right
 // for figures that are all rounded to the same decimal place.
@@ -46,7 +30,7 @@ func (s slope) times(factor float64) schema.Float {
 // impliedProfiled returns the time of which coverage is the share.
 func impliedProfiled(run *schema.Run) schema.Float {
 	var fit slope
-	for c := range costs(run) {
+	for c := range derive.Costs(run) {
 		fit.add(c.Coverage, c.Time)
 	}
 	for i := range run.Loops {
@@ -61,7 +45,7 @@ func impliedWall(run *schema.Run) schema.Float {
 	// of the wall time shows that to be clearly shorter, it is the better witness.
 	profiled := impliedProfiled(run)
 	var fit slope
-	for c := range costs(run) {
+	for c := range derive.Costs(run) {
 		fit.add(c.MaxThreadPct, c.MaxThread)
 	}
 	if wall := fit.times(100); wall.V > 1.01*profiled.V {
@@ -106,7 +90,7 @@ func wallOfRegions(regions []schema.Region) schema.Float {
 func settleTime(run *schema.Run, profiled schema.Float) {
 	total := profiled.Or(impliedProfiled(run))
 	isShare := true
-	for c := range costs(run) {
+	for c := range derive.Costs(run) {
 		const rounding = 0.0101
 		if c.Time.Valid && c.Coverage.Valid && math.Abs(c.Time.V-c.Coverage.V*total.V/100) > rounding+total.V/10000+c.Time.V/200 {
 			isShare = false
@@ -115,7 +99,7 @@ func settleTime(run *schema.Run, profiled schema.Float) {
 	if isShare {
 		return
 	}
-	for c := range costs(run) {
+	for c := range derive.Costs(run) {
 		c.AvgThread, c.Time = c.Time, schema.Float{}
 	}
 }
@@ -126,7 +110,7 @@ func completeCosts(run *schema.Run) {
 	if run.WallEstimated {
 		total = run.Profiled.Or(impliedProfiled(run))
 	}
-	for c := range costs(run) {
+	for c := range derive.Costs(run) {
 		if !c.Time.Valid && c.Coverage.Valid && total.Valid {
 			c.Time = schema.Of(c.Coverage.V * total.V / 100)
 		}
@@ -184,7 +168,7 @@ func completeThreadSum(run *schema.Run) {
 	if longest := run.Profiled.Or(run.Wall); longest.Valid && threads.Valid {
 		bound = longest.V * float64(threads.V)
 	}
-	for c := range costs(run) {
+	for c := range derive.Costs(run) {
 		if rows++; c.AvgThread.Valid {
 			measured.add(c.Coverage, c.ThreadSum)
 		}

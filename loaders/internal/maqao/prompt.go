@@ -1,4 +1,4 @@
-package loaders
+package maqao
 
 import (
 	"math"
@@ -9,14 +9,9 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-const (
-	regionsFile   = "par_regions.csv"
-	promptResults = "prompt_results"
-)
-
 // regionFiles returns PrOMPT's files at or below dir: one, or one for each <host>/<pid>.
-func (r *reading) regionFiles(dir files.Path, depth int) ([]files.Path, error) {
-	f, err := r.listings.list(dir)
+func (r *reader) regionFiles(dir files.Path, depth int) ([]files.Path, error) {
+	f, err := r.list(dir)
 	if file, ok := f.first(regionsFile); ok || err != nil {
 		return []files.Path{file}, err
 	}
@@ -33,16 +28,16 @@ func (r *reading) regionFiles(dir files.Path, depth int) ([]files.Path, error) {
 	return found, nil
 }
 
-func (r *reading) lonePrompt() error {
+func (r *reader) lonePrompt() error {
 	run := &schema.Run{}
-	err := r.regions(run, r.root)
+	err := r.regions(run, r.input.Root)
 	if len(run.Regions) > 0 {
 		r.Info.Format, r.Runs = "csv", []*schema.Run{run}
 	}
 	return err
 }
 
-func (r *reading) experimentRegions(run *schema.Run, facts, root folder, onlyRun bool) error {
+func (r *reader) experimentRegions(run *schema.Run, facts, root folder, onlyRun bool) error {
 	dir, ok := facts.first("prompt", promptResults)
 	if !ok && onlyRun {
 		dir, ok = root.first(promptResults)
@@ -55,8 +50,8 @@ func (r *reading) experimentRegions(run *schema.Run, facts, root folder, onlyRun
 
 // regions reads PrOMPT's results. Those of several processes become their mean,
 // in which a process that never entered a region counts as zero.
-func (r *reading) regions(run *schema.Run, dir files.Path) error {
-	found, err := r.regionFiles(dir, 3)
+func (r *reader) regions(run *schema.Run, dir files.Path) error {
+	found, err := r.regionFiles(dir, maxPromptDepth)
 	if err != nil {
 		return err
 	}

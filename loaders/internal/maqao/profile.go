@@ -1,4 +1,4 @@
-package loaders
+package maqao
 
 import (
 	"slices"
@@ -10,8 +10,8 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-func (r *reading) loneProfile() error {
-	f, err := r.listings.list(r.root)
+func (r *reader) loneProfile() error {
+	f, err := r.list(r.input.Root)
 	if err != nil {
 		return err
 	}
@@ -20,7 +20,7 @@ func (r *reading) loneProfile() error {
 }
 
 // profile reads lprof's files for one run.
-func (r *reading) profile(run *schema.Run, f folder, threshold float64) error {
+func (r *reader) profile(run *schema.Run, f folder, threshold float64) error {
 	if err := r.categoryNames(f); err != nil {
 		return err
 	}
@@ -52,10 +52,11 @@ func (r *reading) profile(run *schema.Run, f folder, threshold float64) error {
 	if err := r.threads(run, f, ranks, threshold); err != nil {
 		return err
 	}
-	return checkWhole(run, f, threshold)
+	warnOfTruncatedLists(run, f, threshold)
+	return nil
 }
 
-func (r *reading) categoryNames(f folder) error {
+func (r *reader) categoryNames(f folder) error {
 	r.vocab.CategoryNames = nil
 	file, ok := f.first("lprof_functions_cats_headers.csv")
 	if !ok {
@@ -84,7 +85,7 @@ func (t rankTable) set(thread *schema.Thread) {
 	}
 }
 
-func (r *reading) ranks(f folder) (rankTable, error) {
+func (r *reader) ranks(f folder) (rankTable, error) {
 	file, ok := f.first("lprof_ranks_labels.csv", "lprof_mpi_ranks.csv")
 	if !ok {
 		return nil, nil

@@ -1,4 +1,4 @@
-package loaders
+package maqao
 
 import (
 	"path"
@@ -33,7 +33,7 @@ func (n nest) add(loops literal.Value, parent schema.Int, file string) {
 
 // hierarchy nests the loops. There is a file for each function, and it is read
 // only for a loop that is in a nest or whose lines are in several files.
-func (r *reading) hierarchy(f folder) error {
+func (r *reader) hierarchy(f folder) error {
 	modules, done := map[string]nest{}, map[string]bool{}
 	for _, run := range r.Runs {
 		for i := range run.Loops {
@@ -42,7 +42,7 @@ func (r *reading) hierarchy(f folder) error {
 				continue
 			}
 			for _, file := range hierarchyFiles(f, run, l, done) {
-				data, err := r.data(file)
+				data, err := r.literal(file)
 				if err != nil {
 					return err
 				}

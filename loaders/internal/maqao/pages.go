@@ -1,9 +1,9 @@
-package loaders
+package maqao
 
 import (
 	"cmp"
 	"html"
-	"regexp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,26 +17,9 @@ import (
 // tooltipAttribute holds the index of a truncated name in the page's array of whole names.
 const tooltipAttribute = "tooltip_id"
 
-const (
-	indexPage = "index.html"
-	treePage  = "fcts_and_loops.html"
-	loopsPage = "loops_index.html"
-)
-
-// tablePages are the pages that are read, in the order in which their figures
-// take precedence. Comparisons and stability reports have functions and loops.
-var tablePages = []string{indexPage, treePage, "functions.html", loopsPage, "loops.html", "application.html"}
-
-// idlePages hold nothing that the others lack.
-var idlePages = regexp.MustCompile(`^(summary|expert_summary|topology|help|config|env|log|outputs|tools_status)(_\w*)?\.html$`)
-
-// pageAssets are the folders beside the pages. Under detailed, a comparison has
-// whole reports of the runs that it already holds.
-var pageAssets = []string{"js", "css", "images", "functions", "loops", "modals", "topo", "b_charts", "detailed"}
-
 // pages reads a folder of pages.
-func (r *reading) pages(folder files.Path) error {
-	entries, err := folder.List()
+func (r *reader) pages(folder files.Path) error {
+	entries, err := r.input.List(folder)
 	if err != nil {
 		return err
 	}
@@ -58,27 +41,35 @@ func (r *reading) pages(folder files.Path) error {
 }
 
 // page adds the tables of one page. With fillOnly, they bring no new rows.
-func (r *reading) page(file files.Path, fillOnly bool) error {
+func (r *reader) page(file files.Path, fillOnly bool) error {
 	tables, _, err := r.tables(file)
-	if err == nil && len(tables) == 0 && strings.HasSuffix(file.Name, treePage) {
-		err = grid.Errorf(file.String(), 0, "the page has no table of functions; is it cut short?")
-	} else if err == nil && len(tables) == 0 && whyNot(file) != "" {
-		err = grid.Errorf(file.String(), 0, "%s", whyNot(file))
+	if err != nil {
+		return err
 	}
 	for _, t := range tables {
 		r.AddByPosition(t, fillOnly)
 	}
-	return err
+	if len(tables) > 0 {
+		return nil
+	}
+	if path.Base(file.Name) == treePage {
+		return grid.Errorf(file.String(), 0, "the page has no table of functions; is it cut short?")
+	}
+	if reason := r.whyNoReport(file); reason != "" {
+		return grid.Errorf(file.String(), 0, "%s", reason)
+	}
+	return nil
 }
 
 // regionPages adds the OpenMP regions from any page that has no other known use.
-func (r *reading) regionPages(folder files.Path, entries []files.Entry) error {
+func (r *reader) regionPages(folder files.Path, entries []files.Entry) error {
 	for _, e := range entries {
-		if !strings.HasSuffix(e.Name, ".html") || e.Type.IsDir() || idlePages.MatchString(e.Name) || slices.Contains(tablePages, e.Name) {
+		isKnown := minorPages.MatchString(e.Name) || slices.Contains(tablePages, e.Name)
+		if !isPage(e.Name) || e.Type.IsDir() || isKnown {
 			continue
 		}
 		file := folder.Join(e.Name)
-		if !looksLikeReport(file) {
+		if !fileHasHeader(file) {
 			continue
 		}
 		tables, _, err := r.tables(file)
@@ -89,7 +80,8 @@ func (r *reading) regionPages(folder files.Path, entries []files.Entry) error {
 			if t.Kind == vocab.Regions {
 				r.AddByPosition(t, false)
 			} else if t.Kind != vocab.Facts {
-				r.Noticef(t.Origin, "this page is not one of the report's own and is passed over; give it as a PATH to load it")
+				r.Noticef(t.Origin,
+					"this page is not one of the report's own and is passed over; give it as a PATH to load it")
 			}
 		}
 	}
@@ -98,7 +90,7 @@ func (r *reading) regionPages(folder files.Path, entries []files.Entry) error {
 
 // pageSettings reads what only the minor pages tell of a single run: its
 // variables, which a report of several runs lists above its tables.
-func (r *reading) pageSettings(folder files.Path, entries []files.Entry) error {
+func (r *reader) pageSettings(folder files.Path, entries []files.Entry) error {
 	for _, name := range []string{"topology.html", "env.html"} {
 		if len(r.Runs) > 1 || !files.Has(entries, name) {
 			continue

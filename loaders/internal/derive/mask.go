@@ -1,4 +1,4 @@
-package assemble
+package derive
 
 import (
 	"path"
@@ -23,7 +23,7 @@ func maskSecrets(report *schema.Report) {
 	flags := maskedFlags{}
 	maskNotices(report.Notices)
 	for _, run := range report.Runs {
-		renameModule(run, path.Base(run.Executable), programName(run.Executable))
+		RenameModule(run, path.Base(run.Executable), programName(run.Executable))
 		run.App = secret.Text(run.App)
 		maskFacts(&run.Facts)
 		maskNotices(run.Notices)

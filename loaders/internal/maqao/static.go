@@ -1,4 +1,4 @@
-package loaders
+package maqao
 
 import (
 	"errors"
@@ -27,14 +27,14 @@ func fileOf(f folder, run *schema.Run, module string, names func(module string) 
 
 // staticAnalysis adds vectorization, speed-ups and strides to the loops. The
 // page of loops has them all in one file; CQA's own files serve the loops it lacks.
-func (r *reading) staticAnalysis(runs []runFiles, pages folder) error {
+func (r *reader) staticAnalysis(runs []runFiles, pages folder) error {
 	index, hasIndex := pages.first(loopsPage)
 	if hasIndex {
 		if err := r.page(index, true); err != nil {
 			return err
 		}
 	}
-	cqa, err := r.firstListed(r.root, "static_data/cqa", "cqa")
+	cqa, err := r.firstListed(cqaFolders...)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (r *reading) staticAnalysis(runs []runFiles, pages folder) error {
 	return nil
 }
 
-func (r *reading) analyse(run *schema.Run, l *schema.Loop, cqa folder, known map[string]*schema.Loop) error {
+func (r *reader) analyse(run *schema.Run, l *schema.Loop, cqa folder, known map[string]*schema.Loop) error {
 	if l.SpeedupFullyVectorized.Valid || l.SpeedupNoScalarInt.Valid {
 		return nil
 	}
@@ -84,8 +84,8 @@ func (r *reading) analyse(run *schema.Run, l *schema.Loop, cqa folder, known map
 
 // compilerOptions gives each function the flags of its source file. ok is
 // false if the experiment has no list of them.
-func (r *reading) compilerOptions() (ok bool, err error) {
-	g, err := r.anyCSV(r.root.Join(optionsFile))
+func (r *reader) compilerOptions() (ok bool, err error) {
+	g, err := r.anyCSV(r.input.Root.Join(optionsFile))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(g.Rows) == 0 {
 		return false, nil
 	} else if err != nil {

@@ -1,4 +1,4 @@
-package loaders
+package maqao
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ import (
 // facts reads a run's metrics, configuration, machine and environment. Before
 // runs had folders of their own, these files were in shared or at the root.
 // It returns the coverage below which MAQAO leaves code out.
-func (r *reading) facts(run *schema.Run, own, shared, root folder) (threshold float64, err error) {
+func (r *reader) facts(run *schema.Run, own, shared, root folder) (threshold float64, err error) {
 	find := func(names ...string) (file files.Path, ok bool) {
 		for _, f := range []folder{own, shared, root} {
 			if file, ok = f.first(names...); ok {
@@ -64,7 +64,7 @@ func (r *reading) facts(run *schema.Run, own, shared, root folder) (threshold fl
 }
 
 // configure stores a configuration. A key that starts with _ is an unset example.
-func (r *reading) configure(run *schema.Run, config literal.Value) {
+func (r *reader) configure(run *schema.Run, config literal.Value) {
 	for _, v := range config.Get("environment_variables").Items {
 		vocab.SetEnv(run, cmp.Or(v.Get("name").Text, v.Key), cmp.Or(v.Get("value").Text, v.Text))
 	}
@@ -78,9 +78,9 @@ func (r *reading) configure(run *schema.Run, config literal.Value) {
 }
 
 // settings reads keys and values from CSV, JSON or Lua.
-func (r *reading) settings(file files.Path) (literal.Value, error) {
+func (r *reader) settings(file files.Path) (literal.Value, error) {
 	if !strings.HasSuffix(file.Name, ".csv") {
-		return r.data(file)
+		return r.literal(file)
 	}
 	g, err := r.csv(file)
 	if err != nil {
@@ -105,7 +105,7 @@ func (r *reading) settings(file files.Path) (literal.Value, error) {
 }
 
 // environment reads the first dump of the environment: there is one for each process.
-func (r *reading) environment(run *schema.Run, folders ...folder) error {
+func (r *reader) environment(run *schema.Run, folders ...folder) error {
 	for _, f := range folders {
 		for _, e := range f.entries {
 			if e.Name == "env.txt" || strings.HasPrefix(e.Name, "env_") && strings.HasSuffix(e.Name, ".txt") {

@@ -1,0 +1,46 @@
+package loaders
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/perfql/perfql/loaders/internal/format"
+	"github.com/perfql/perfql/schema"
+)
+
+// exportFormat finds the folders that `perfql export` writes. They hold finished rows, which the engine
+// copies with SQL.
+type exportFormat struct{}
+
+func (exportFormat) Name() string { return "perfql" }
+
+func (exportFormat) Claim(c format.Candidate) (format.Claim, bool) {
+	isExport := c.Has("_perfql.json") ||
+		c.Has("reports.parquet") && c.Has("runs.parquet") ||
+		c.Has("reports.csv") && c.Has("runs.csv") && c.Has("run_metrics.csv")
+	isTable := func(entry string) bool { return schema.Lookup(strings.TrimSuffix(entry, path.Ext(entry))) != nil }
+	return format.Claim{Owns: isTable, Collection: true}, isExport
+}
+
+func (exportFormat) Needs(name string, _ []byte) bool {
+	return strings.HasSuffix(name, ".parquet") || strings.HasSuffix(name, ".csv")
+}
+
+func (exportFormat) Read(_ context.Context, input *format.Input) (*schema.Report, error) {
+	return nil, fmt.Errorf("%s: an export is imported, and cannot be read as one report", input.Root)
+}
+
+// IsExport reports whether the source is a folder that `perfql export` wrote.
+// Such a source is read with OpenExported and not with Load.
+func (s *Source) IsExport() bool {
+	_, ok := s.matches[0].Format.(exportFormat)
+	return ok
+}
+
+// OpenExported opens a file of an export.
+func (s *Source) OpenExported(name string) (io.ReadCloser, error) {
+	return s.matches[0].Path.Join(name).Open()
+}
