@@ -47,6 +47,10 @@ var excuses = []excuse{
 		"the page counts the threads in the unknown functions of all modules",
 	},
 	{
+		otherValue, "functions.cost", "name LIKE '2.15/%' AND function = '__poll'",
+		"2.15 gives helper threads far more time than their few samples, and the page has only the share of samples",
+	},
+	{
 		otherValue, speedups, oldestBare + " AND loop_id IN (76, 86, 1498, 1552, 2028)",
 		"where a loop's paths gain unequally, the page of 2.10 averages their speed-ups and that of their mean",
 	},

@@ -85,7 +85,7 @@ func compareColumns(db database, table string, key []string) {
 	pairs := "(FROM sides WHERE side <> 'pages') d JOIN (FROM sides WHERE side = 'pages') p USING (" + keyList + ")"
 	db.want("SELECT count(DISTINCT name) >= 18 FROM "+pairs, "true")
 	for _, c := range schema.Lookup(table).Fields {
-		differs := difference(c)
+		differs := difference(table, c)
 		if differs == "" || slices.Contains(key, c.Name) {
 			continue
 		}
@@ -131,7 +131,7 @@ func unexcused(db database, table, column, pairs, differs string) string {
 }
 
 // difference returns the condition under which a column differs by more than the pages' rounding.
-func difference(c schema.Column) string {
+func difference(table string, c schema.Column) string {
 	d, p := `d."`+c.Name+`"`, `p."`+c.Name+`"`
 	switch {
 	case strings.HasPrefix(c.Name, "origin_") || c.Name == "extra" || c.Name == "tree_path" || c.Name == "run_index":
@@ -140,7 +140,9 @@ func difference(c schema.Column) string {
 		return fmt.Sprintf("abs(%s - %s) > 0.0051 + 0.005 * %[1]s", d, p)
 	case c.Name == "max_thread_pct": // where no page prints it, a ratio of rounded times
 		return fmt.Sprintf("abs(%s - %s) > 0.0101 + 0.011 * %[1]s / d.max_thread_s", d, p)
-	case c.Name == "thread_sum_s": // a sum of rounded times
+	case c.Name == "cost" && table == "functions": // a rounded mean, times the threads
+		return fmt.Sprintf("abs(%s - %s) > 0.0101 * greatest(d.active_threads, p.active_threads, 1) + 0.002 * %[1]s", d, p)
+	case c.Name == "thread_sum_s" || c.Name == "cost": // a sum of rounded times
 		return fmt.Sprintf("abs(%s - %s) > 0.0101 + 0.002 * %[1]s", d, p)
 	case c.Type == schema.Double:
 		return fmt.Sprintf("abs(%s - %s) > 0.0101", d, p)

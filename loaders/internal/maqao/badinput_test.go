@@ -80,6 +80,7 @@ func TestCutInTheLastCell(t *testing.T) {
 }
 
 // MAQAO sorts its lists by coverage, so a cut at the end of a line loses the coldest code.
+// Only the other files make that likely, so it is a warning and no refusal.
 func TestCutAtALineEnd(t *testing.T) {
 	for name, lines := range map[string]int{
 		"lprof_functions.csv":                3,
@@ -92,9 +93,13 @@ func TestCutAtALineEnd(t *testing.T) {
 			files := madeup.Solver().Directory()
 			file := "shared/lprof_run_1/" + name
 			files[file] = strings.Join(strings.SplitAfter(files[file], "\n")[:lines], "")
-			wantRefusal(t, fixture.Write(t, files), file, "cut short")
+			loadFiles(t, files).want("notices where warning=true: origin_file | message", "*"+file+" | *cut short")
 		})
 	}
+}
+
+func TestWholeFilesBringNoWarning(t *testing.T) {
+	loadFiles(t, madeup.Solver().Directory()).want("notices: message")
 }
 
 func TestFilesOfAnEarlierExecution(t *testing.T) {
@@ -103,7 +108,7 @@ func TestFilesOfAnEarlierExecution(t *testing.T) {
 	files["shared/lprof_run_1/lprof_functions_node_7_7.csv"] = stale
 	report := loadFiles(t, files)
 	report.want("thread_functions where run=t4 function=exp: thread", "5000", "5001", "5002", "5003")
-	report.want("notices: run | origin_file", "t4 | *lprof_functions_node_7_7.csv")
+	report.want("notices: run | origin_file | warning", "t4 | *lprof_functions_node_7_7.csv | false")
 	report.wantSum("thread_functions where run=t4: time_s", 12, "136")
 }
 

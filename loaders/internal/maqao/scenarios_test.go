@@ -51,11 +51,11 @@ func TestScenarios(t *testing.T) {
 	}
 }
 
-// derived lists the columns that are worked out for every profiler, and so are not MAQAO's to fill.
-var derived = []string{
-	"functions.role", "functions.cost", "functions.code_key", "thread_functions.cost",
-	"categories.role", "thread_categories.role", "runs.cost", "runs.setup_key",
-	"runs.event", "runs.unit", "runs.sample_period_s", "notices.warning",
+// unexpected gives the reason for each column of which no scenario expects a value.
+var unexpected = map[string]string{
+	"functions.code_key": "only its equality with others matters",
+	"runs.setup_key":     "only its equality with others matters",
+	"runs.event":         "the loader does not read it",
 }
 
 // A new column fails here until some scenario expects a value of it.
@@ -78,7 +78,7 @@ func TestEveryColumnHasAValueInSomeScenario(t *testing.T) {
 	for _, table := range tables {
 		for column := range columnsOf(rowType(table)) {
 			name := table + "." + column
-			if !expected[name] && !slices.Contains(derived, name) {
+			if !expected[name] && unexpected[name] == "" {
 				t.Errorf("no scenario expects a value of %s", name)
 			}
 		}
