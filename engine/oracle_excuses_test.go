@@ -94,7 +94,8 @@ var excuses = []excuse{
 		"a share of the wall time takes the slowest thread's time",
 	},
 	{
-		notOnPages, "loops.inclusive_max_thread_s", "name LIKE '2026.0/%' AND d.coverage_pct < 0.01 AND d.level <> 'Innermost'",
+		notOnPages, "loops.inclusive_max_thread_s",
+		"name LIKE '2026.0/%' AND d.coverage_pct < 0.01 AND d.level <> 'Innermost'",
 		"the page prints 0 for a nest whose own code was hardly sampled",
 	},
 	{

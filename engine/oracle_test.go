@@ -141,7 +141,8 @@ func difference(table string, c schema.Column) string {
 	case c.Name == "max_thread_pct": // where no page prints it, a ratio of rounded times
 		return fmt.Sprintf("abs(%s - %s) > 0.0101 + 0.011 * %[1]s / d.max_thread_s", d, p)
 	case c.Name == "cost" && table == "functions": // a rounded mean, times the threads
-		return fmt.Sprintf("abs(%s - %s) > 0.0101 * greatest(d.active_threads, p.active_threads, 1) + 0.002 * %[1]s", d, p)
+		const threads = "greatest(d.active_threads, p.active_threads, 1)"
+		return fmt.Sprintf("abs(%s - %s) > 0.0101 * %s + 0.002 * %[1]s", d, p, threads)
 	case c.Name == "thread_sum_s" || c.Name == "cost": // a sum of rounded times
 		return fmt.Sprintf("abs(%s - %s) > 0.0101 + 0.002 * %[1]s", d, p)
 	case c.Type == schema.Double:

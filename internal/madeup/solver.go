@@ -27,7 +27,12 @@ func Solver() Experiment {
 		setup:   []float64{20},
 		exp:     Even(4, 2.5),
 	}
-	barrier := Function{Name: "gomp_barrier_wait", Module: "libgomp.so.1", Category: "OMP", Times: []float64{0, 4, 4, 8}}
+	barrier := Function{
+		Name:     "gomp_barrier_wait",
+		Module:   "libgomp.so.1",
+		Category: "OMP",
+		Times:    []float64{0, 4, 4, 8},
+	}
 	return Experiment{
 		App:   "solver",
 		Flags: "GNU C17 13.2.0 -O3 -march=znver4 -fno-tree-vectorize",

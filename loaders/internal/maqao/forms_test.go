@@ -102,8 +102,8 @@ func TestFormsOfATable(t *testing.T) {
 		clean := fixture.Read(t, fixture.Tables(name))
 		want := sample(t, name).figures()
 		for form, save := range forms {
-			content := save(clean)
-			t.Run(name+"/"+form, func(t *testing.T) { load(t, fixture.File(t, name+".txt", content)).wantFigures(want) })
+			file := fixture.File(t, name+".txt", save(clean))
+			t.Run(name+"/"+form, func(t *testing.T) { load(t, file).wantFigures(want) })
 		}
 	}
 }
@@ -118,7 +118,8 @@ func TestColumnsInAnyOrder(t *testing.T) {
 }
 
 func TestOddCells(t *testing.T) {
-	report := loadText(t, "Name|Module|Coverage (%)|GFLOPS\ncaf\xe9|a|60|nan\ng|a|30|Not Available\nh|a|10|3.5 - 7.25\n")
+	report := loadText(t, "Name|Module|Coverage (%)|GFLOPS\n"+
+		"caf\xe9|a|60|nan\ng|a|30|Not Available\nh|a|10|3.5 - 7.25\n")
 	report.want("functions: function | coverage_pct | gflops", "café|60|NULL", "g|30|NULL", "h|10|3.5")
 	report.want("notices: origin_line | message", `2 | *"nan" is stored as NULL`, "4 | *the lower end of the range")
 }
@@ -149,7 +150,8 @@ func TestUnknownHeaderIsKept(t *testing.T) {
 		want("functions: run | coverage_pct | extra", "a | 100 | Coverage Delta (%)=3", "b | 90 | Joules=4")
 }
 
-// A paste has no column that tells what Coverage means. Here the loops would exceed their function if it were exclusive.
+// A paste has no column that tells what Coverage means.
+// Here the loops would exceed their function if it were exclusive.
 func TestMeaningOfCoverageFromTheSums(t *testing.T) {
 	const tree = "Name|Module|Coverage (%)\n▼f–|a|100\n▼Loop 1 - f.c:1-9 - a–||90\n○Loop 2 - f.c:2-3 - a||70\n"
 	const loops = "loops: loop_id | coverage_pct | inclusive_pct"
