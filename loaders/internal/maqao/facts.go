@@ -16,30 +16,13 @@ import (
 // facts reads a run's metrics, configuration, machine and environment. Before
 // runs had folders of their own, these files were in shared or at the root.
 // It returns the coverage below which MAQAO leaves code out.
-func (r *reader) facts(run *schema.Run, own, shared, root folder) (threshold float64, err error) {
-	find := func(names ...string) (file files.Path, ok bool) {
-		for _, f := range []folder{own, shared, root} {
-			if file, ok = f.first(names...); ok {
-				break
-			}
-		}
-		return file, ok
-	}
-	if file, ok := find("global_metrics.csv", "global_metrics.lua"); ok {
-		metrics, err := r.settings(file)
-		if err != nil {
+func (r *reader) facts(run *schema.Run, folders ...folder) (threshold float64, err error) {
+	if file, ok := firstIn(folders, "global_metrics.csv", "global_metrics.lua"); ok {
+		if err := r.metrics(run, file); err != nil {
 			return 0, err
 		}
-		if nested := metrics.Get("_report", "metrics"); len(nested.Items) > 0 {
-			metrics = nested
-		}
-		for _, m := range metrics.Items {
-			if err := vocab.SetMetric(run, m.Key, m.Text); err != nil {
-				return 0, grid.Errorf(file.String(), 0, "%v", err)
-			}
-		}
 	}
-	if file, ok := find("config.json", "config.lua"); ok {
+	if file, ok := firstIn(folders, "config.json", "config.lua"); ok {
 		config, err := r.settings(file)
 		if err != nil {
 			return 0, err
@@ -48,9 +31,9 @@ func (r *reader) facts(run *schema.Run, own, shared, root folder) (threshold flo
 			config = nested
 		}
 		r.configure(run, config)
-		threshold, _ = strconv.ParseFloat(config.Get("object_coverage_threshold").Text, 64) // 0 if unset
+		threshold, _ = strconv.ParseFloat(config.Get("object_coverage_threshold").Text, 64) // It is 0 if unset.
 	}
-	if file, ok := find("local_vars.csv", "local_vars.txt"); ok {
+	if file, ok := firstIn(folders, "local_vars.csv", "local_vars.txt"); ok {
 		variables, err := r.settings(file)
 		if err != nil {
 			return 0, err
@@ -60,7 +43,33 @@ func (r *reader) facts(run *schema.Run, own, shared, root folder) (threshold flo
 		}
 	}
 	run.Label = cmp.Or(run.Label, run.Config)
-	return threshold, r.environment(run, own, shared, root)
+	return threshold, r.environment(run, folders)
+}
+
+// firstIn returns a file from the first of the folders that has any of the names.
+func firstIn(folders []folder, names ...string) (files.Path, bool) {
+	for _, f := range folders {
+		if file, ok := f.first(names...); ok {
+			return file, true
+		}
+	}
+	return files.Path{}, false
+}
+
+func (r *reader) metrics(run *schema.Run, file files.Path) error {
+	metrics, err := r.settings(file)
+	if err != nil {
+		return err
+	}
+	if nested := metrics.Get("_report", "metrics"); len(nested.Items) > 0 {
+		metrics = nested
+	}
+	for _, m := range metrics.Items {
+		if err := vocab.SetMetric(run, m.Key, m.Text); err != nil {
+			return grid.Errorf(file.String(), 0, "%v", err)
+		}
+	}
+	return nil
 }
 
 // configure stores a configuration. A key that starts with _ is an unset example.
@@ -86,13 +95,15 @@ func (r *reader) settings(file files.Path) (literal.Value, error) {
 	if err != nil {
 		return literal.Value{}, err
 	}
-	header, last := g.Rows[0], g.Rows[len(g.Rows)-1]
-	key, value := slices.Index(header.Cells, "metric"), slices.Index(header.Cells, "value")
+	header := g.Rows[0]
+	last := g.Rows[len(g.Rows)-1]
+	key := slices.Index(header.Cells, "metric")
+	value := slices.Index(header.Cells, "value")
 	if len(g.Rows) == 1 || last.Open && len(last.Cells) < len(header.Cells) {
 		return literal.Value{}, grid.Errorf(g.File, last.Line, "the file is cut short")
 	}
 	all := literal.Value{Items: make([]literal.Value, 0, len(g.Rows))}
-	if key < 0 || value < 0 { // the keys are the header, over one row of values
+	if key < 0 || value < 0 { // The keys are the header, over one row of values.
 		for i, key := range header.Cells {
 			all.Items = append(all.Items, literal.Value{Key: key, Text: last.Cell(i)})
 		}
@@ -105,7 +116,7 @@ func (r *reader) settings(file files.Path) (literal.Value, error) {
 }
 
 // environment reads the first dump of the environment: there is one for each process.
-func (r *reader) environment(run *schema.Run, folders ...folder) error {
+func (r *reader) environment(run *schema.Run, folders []folder) error {
 	for _, f := range folders {
 		for _, e := range f.entries {
 			if e.Name == "env.txt" || strings.HasPrefix(e.Name, "env_") && strings.HasSuffix(e.Name, ".txt") {

@@ -34,7 +34,8 @@ func (n nest) add(loops literal.Value, parent schema.Int, file string) {
 // hierarchy nests the loops. There is a file for each function, and it is read
 // only for a loop that is in a nest or whose lines are in several files.
 func (r *reader) hierarchy(f folder) error {
-	modules, done := map[string]nest{}, map[string]bool{}
+	modules := map[string]nest{}
+	done := map[string]bool{}
 	for _, run := range r.Runs {
 		for i := range run.Loops {
 			l := &run.Loops[i]
@@ -58,7 +59,9 @@ func (r *reader) hierarchy(f folder) error {
 }
 
 func inSeveralFiles(l *schema.Loop) bool {
-	return l.SourceRanges != "" && strings.Count(","+l.SourceRanges, ","+l.File+":") <= strings.Count(l.SourceRanges, ",")
+	ranges := strings.Count(l.SourceRanges, ",") + 1
+	rangesInFile := strings.Count(","+l.SourceRanges, ","+l.File+":")
+	return l.SourceRanges != "" && rangesInFile < ranges
 }
 
 var hierarchyFile = regexp.MustCompile(`^(?:fct_(.+)|(.+)_fct)_\d+\.(?:json|lua)$`)
@@ -67,14 +70,16 @@ var hierarchyFile = regexp.MustCompile(`^(?:fct_(.+)|(.+)_fct)_\d+\.(?:json|lua)
 // function's or, where the profile has no function ids, all of its module's.
 func hierarchyFiles(f folder, run *schema.Run, l *schema.Loop, done map[string]bool) (found []files.Path) {
 	if l.FunctionID.Valid {
-		id := strconv.FormatInt(l.FunctionID.V, 10)
+		ending := "_" + strconv.FormatInt(l.FunctionID.V, 10)
 		file, ok := fileOf(f, run, l.Module, func(module string) []string {
-			return []string{"fct_" + module + "_" + id + ".json", "fct_" + module + "_" + id + ".lua", module + "_fct_" + id + ".lua"}
+			stem := "fct_" + module + ending
+			return []string{stem + ".json", stem + ".lua", module + "_fct" + ending + ".lua"}
 		})
-		if ok && !done[file.Name] {
-			done[file.Name], found = true, append(found, file)
+		if !ok || done[file.Name] {
+			return nil
 		}
-		return found
+		done[file.Name] = true
+		return []files.Path{file}
 	}
 	if done[l.Module] {
 		return nil
@@ -100,7 +105,7 @@ func placeLoops(run *schema.Run, modules map[string]nest) {
 		listed[key{run.Loops[i].Module, run.Loops[i].LoopID.V}] = true
 	}
 	zero := schema.Of(0.0)
-	for i := 0; i < len(run.Loops); i++ { // added parents get their turn too
+	for i := 0; i < len(run.Loops); i++ { // The added parents get their turn too.
 		l := &run.Loops[i]
 		n, ok := modules[l.Module][l.LoopID.V]
 		if !ok {

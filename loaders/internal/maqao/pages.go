@@ -106,7 +106,7 @@ func (r *reader) pageSettings(folder files.Path, entries []files.Entry) error {
 		run := r.Runs[0]
 		if name == "topology.html" {
 			if at := strings.Index(page.Prose, "Run Command:"); at >= 0 {
-				settings, _, _ := strings.Cut(page.Prose[at:], "\n ") // the blank after the last of them
+				settings, _, _ := strings.Cut(page.Prose[at:], "\n ") // A blank follows the last of them.
 				vocab.Describe(run, settings+"\n")
 			}
 			continue
@@ -148,16 +148,21 @@ func restoreNames(page *grid.Page) {
 		if id, err := strconv.Atoi(hint.ID); err == nil && id >= 0 && id < len(tooltips) {
 			whole = cmp.Or(html.UnescapeString(unescapeScript.Replace(tooltips[id])), whole)
 		}
-		lines := strings.Split(*hint.Cell, "\n") // a tree's marks stand on lines of their own
+		lines := strings.Split(*hint.Cell, "\n") // A tree's marks stand on lines of their own.
 		for i, line := range lines {
-			if start, cut := strings.CutSuffix(strings.TrimSpace(line), "..."); cut && strings.TrimLeft(start, "○►▼") != "" {
-				start = strings.TrimLeft(start, "○►▼")
-				// The cut may fall within an entity such as &lt;.
-				if strings.HasPrefix(whole, start[:max(1, len(start)-len("&quot"))]) {
-					lines[i] = strings.Replace(line, start+"...", whole, 1)
-				}
-			}
+			lines[i] = restoreName(line, whole)
 		}
 		*hint.Cell = strings.Join(lines, "\n")
 	}
+}
+
+// restoreName puts whole in the place of a name that is its start followed by three dots.
+func restoreName(line, whole string) string {
+	start, isCut := strings.CutSuffix(strings.TrimSpace(line), "...")
+	start = strings.TrimLeft(start, "○►▼")
+	// The cut may fall within an entity such as &lt;.
+	if !isCut || start == "" || !strings.HasPrefix(whole, start[:max(1, len(start)-len("&quot"))]) {
+		return line
+	}
+	return strings.Replace(line, start+"...", whole, 1)
 }

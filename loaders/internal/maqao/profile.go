@@ -10,12 +10,14 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
+// loneProfile reads a folder of lprof's files that was taken out of its experiment.
 func (r *reader) loneProfile() error {
 	f, err := r.list(r.input.Root)
 	if err != nil {
 		return err
 	}
-	r.Info.Format, r.Runs = "csv", []*schema.Run{{}}
+	r.Info.Format = "csv"
+	r.Runs = []*schema.Run{{}}
 	return r.profile(r.Runs[0], f, 0)
 }
 
@@ -30,21 +32,26 @@ func (r *reader) profile(run *schema.Run, f folder, threshold float64) error {
 	}
 	run.Functions = t.Runs[0].Functions
 	if file, ok := f.first(loopsFile); ok {
-		if t, err = r.table(file, vocab.Loops); err != nil {
+		t, err := r.table(file, vocab.Loops)
+		if err != nil {
 			return err
 		}
-		run.Loops, run.AllLoops = t.Runs[0].Loops, true
+		run.Loops = t.Runs[0].Loops
+		run.AllLoops = true
 	}
 	ranks, err := r.ranks(f)
 	if err != nil {
 		return err
 	}
 	if file, ok := f.first(categoriesFile); ok {
-		if t, err = r.table(file, vocab.Facts); err != nil {
+		t, err := r.table(file, vocab.Facts)
+		if err != nil {
 			return err
 		}
 		found := t.Runs[0]
-		run.Categories, run.ThreadCategories, run.Profiled = found.Categories, found.ThreadCategories, run.Profiled.Or(found.Profiled)
+		run.Categories = found.Categories
+		run.ThreadCategories = found.ThreadCategories
+		run.Profiled = run.Profiled.Or(found.Profiled)
 		for i := range run.ThreadCategories {
 			ranks.set(&run.ThreadCategories[i].Thread)
 		}
@@ -56,6 +63,7 @@ func (r *reader) profile(run *schema.Run, f folder, threshold float64) error {
 	return nil
 }
 
+// categoryNames reads the names of the values in the functions' column cats.
 func (r *reader) categoryNames(f folder) error {
 	r.vocab.CategoryNames = nil
 	file, ok := f.first("lprof_functions_cats_headers.csv")
@@ -95,7 +103,9 @@ func (r *reader) ranks(f folder) (rankTable, error) {
 		return nil, err
 	}
 	column := func(name string) int { return slices.Index(g.Rows[0].Cells, name) }
-	key, label, isMPI := column("key"), column("label"), column("is_mpi")
+	key := column("key")
+	label := column("label")
+	isMPI := column("is_mpi")
 	ranks := rankTable{}
 	for _, row := range g.Rows[1:] {
 		if rank, err := strconv.ParseInt(row.Cell(label), 10, 64); err == nil && row.Cell(isMPI) != "false" {

@@ -12,8 +12,11 @@ import (
 // regionFiles returns PrOMPT's files at or below dir: one, or one for each <host>/<pid>.
 func (r *reader) regionFiles(dir files.Path, depth int) ([]files.Path, error) {
 	f, err := r.list(dir)
-	if file, ok := f.first(regionsFile); ok || err != nil {
-		return []files.Path{file}, err
+	if err != nil {
+		return nil, err
+	}
+	if file, ok := f.first(regionsFile); ok {
+		return []files.Path{file}, nil
 	}
 	var found []files.Path
 	for _, e := range f.entries {
@@ -32,7 +35,8 @@ func (r *reader) lonePrompt() error {
 	run := &schema.Run{}
 	err := r.regions(run, r.input.Root)
 	if len(run.Regions) > 0 {
-		r.Info.Format, r.Runs = "csv", []*schema.Run{run}
+		r.Info.Format = "csv"
+		r.Runs = []*schema.Run{run}
 	}
 	return err
 }
@@ -79,22 +83,33 @@ func (r *reader) regions(run *schema.Run, dir files.Path) error {
 			if i, ok := index[k]; ok && len(found) > 1 {
 				addRegion(&run.Regions[i], &region)
 			} else {
-				index[k], run.Regions = len(run.Regions), append(run.Regions, region)
+				index[k] = len(run.Regions)
+				run.Regions = append(run.Regions, region)
 			}
 		}
 	}
 	run.Wall = run.Wall.Or(wall)
-	if n := float64(len(found)); n > 1 {
-		run.ObservedProcesses = run.ObservedProcesses.Or(schema.Of(int64(n)))
-		run.Notices = append(run.Notices, vocab.Noticef(schema.At(dir.String(), 0), "the regions are means over %d processes", len(found)))
+	if len(found) > 1 {
+		run.ObservedProcesses = run.ObservedProcesses.Or(schema.Of(int64(len(found))))
+		notice := vocab.Noticef(schema.At(dir.String(), 0), "the regions are means over %d processes", len(found))
+		run.Notices = append(run.Notices, notice)
 		for i := range run.Regions {
-			g := &run.Regions[i]
-			g.Time.V, g.Sync.V, g.Wait.V = g.Time.V/n, g.Sync.V/n, g.Wait.V/n
-			g.Instances.V = int64(math.Ceil(float64(g.Instances.V) / n))
-			g.Overhead = schema.Float{V: 100 * g.Sync.V / g.Time.V, Valid: g.Sync.Valid && g.Time.V > 0}
+			averageRegion(&run.Regions[i], float64(len(found)))
 		}
 	}
 	return nil
+}
+
+// averageRegion turns the sums over the processes into their means.
+func averageRegion(region *schema.Region, processes float64) {
+	region.Time.V /= processes
+	region.Sync.V /= processes
+	region.Wait.V /= processes
+	region.Instances.V = int64(math.Ceil(float64(region.Instances.V) / processes))
+	region.Overhead = schema.Float{}
+	if region.Sync.Valid && region.Time.V > 0 {
+		region.Overhead = schema.Of(100 * region.Sync.V / region.Time.V)
+	}
 }
 
 func addRegion(sum, g *schema.Region) {
@@ -102,5 +117,5 @@ func addRegion(sum, g *schema.Region) {
 	sum.Sync.V += g.Sync.V
 	sum.Wait.V += g.Wait.V
 	sum.Instances.V += g.Instances.V
-	sum.Extra = nil // one process's figures would pass for those of all
+	sum.Extra = nil // One process's figures would pass for those of all.
 }

@@ -1,6 +1,7 @@
 package maqao
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -40,12 +41,13 @@ func (r *reader) staticAnalysis(runs []runFiles, pages folder) error {
 	}
 	analyses := map[string]*schema.Loop{}
 	for n, run := range r.Runs {
-		for i := 0; len(cqa.entries) > 0 && i < len(run.Loops); i++ {
+		for i := range run.Loops {
 			if err := r.analyse(run, &run.Loops[i], cqa, analyses); err != nil {
 				return err
 			}
 		}
-		if file, ok := runs[n].facts.first("expert_loops.csv"); ok && !hasIndex && len(cqa.entries) == 0 && len(run.Loops) > 0 {
+		file, hasTable := runs[n].facts.first("expert_loops.csv")
+		if hasTable && !hasIndex && len(cqa.entries) == 0 && len(run.Loops) > 0 {
 			t, err := r.table(file, vocab.Loops)
 			if err != nil {
 				return err
@@ -57,8 +59,9 @@ func (r *reader) staticAnalysis(runs []runFiles, pages folder) error {
 	return nil
 }
 
+// analyse fills a loop from its file of CQA's. The runs share those files, so known keeps what they say.
 func (r *reader) analyse(run *schema.Run, l *schema.Loop, cqa folder, known map[string]*schema.Loop) error {
-	if l.SpeedupFullyVectorized.Valid || l.SpeedupNoScalarInt.Valid {
+	if len(cqa.entries) == 0 || l.SpeedupFullyVectorized.Valid || l.SpeedupNoScalarInt.Valid {
 		return nil
 	}
 	file, ok := fileOf(cqa, run, l.Module, func(module string) []string {
@@ -88,7 +91,8 @@ func (r *reader) compilerOptions() (ok bool, err error) {
 	g, err := r.anyCSV(r.input.Root.Join(optionsFile))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(g.Rows) == 0 {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	// The file has no last line end, but each row closes with a separator, as the header does.
@@ -96,25 +100,35 @@ func (r *reader) compilerOptions() (ok bool, err error) {
 		return false, grid.Errorf(g.File, last.Line, "the file is cut short in the middle of this row")
 	}
 	column := func(name string) int { return slices.Index(g.Rows[0].Cells, name) }
-	module, source, flags := column("module"), column("src_file"), column("opts")
-	options := map[[2]string]string{}
+	module := column("module")
+	source := column("src_file")
+	flags := column("opts")
+	options := map[sourceFile]string{}
 	for _, row := range g.Rows[1:] {
-		if key := [2]string{row.Cell(module), path.Base(row.Cell(source))}; options[key] == "" {
-			options[key] = strings.TrimSpace(row.Cell(flags))
-		}
+		key := sourceFile{row.Cell(module), path.Base(row.Cell(source))}
+		options[key] = cmp.Or(options[key], strings.TrimSpace(row.Cell(flags)))
 	}
 	for _, run := range r.Runs {
 		for i := range run.Functions {
-			f := &run.Functions[i]
-			if f.File == "" {
-				continue
-			}
-			f.CompilerOptions = options[[2]string{f.Module, f.File}]
-			for rest := f.SourceRanges; f.CompilerOptions == "" && rest != ""; _, rest, _ = strings.Cut(rest, ",") {
-				file, _, _ := strings.Cut(rest, ":")
-				f.CompilerOptions = options[[2]string{f.Module, file}]
+			if f := &run.Functions[i]; f.File != "" {
+				f.CompilerOptions = optionsOf(f, options)
 			}
 		}
 	}
 	return flags >= 0, nil
+}
+
+type sourceFile struct{ module, name string }
+
+// optionsOf returns the flags of a function's main file. A header has none, so its other files are tried too.
+func optionsOf(f *schema.Function, options map[sourceFile]string) string {
+	flags := options[sourceFile{f.Module, f.File}]
+	if flags != "" || f.SourceRanges == "" {
+		return flags
+	}
+	for lines := range strings.SplitSeq(f.SourceRanges, ",") {
+		name, _, _ := strings.Cut(lines, ":")
+		flags = cmp.Or(flags, options[sourceFile{f.Module, name}])
+	}
+	return flags
 }

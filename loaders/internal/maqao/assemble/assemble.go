@@ -39,14 +39,16 @@ func (b *Builder) AddByPosition(t vocab.Table, fillOnly bool) {
 			dst = b.Runs[i]
 		}
 		if dst == nil {
-			b.Noticef(t.Origin, "the table has %d runs and the report %d; its run %q is passed over", len(t.Runs), len(b.Runs), src.Label)
+			b.Noticef(t.Origin, "the table has %d runs and the report %d; its run %q is passed over",
+				len(t.Runs), len(b.Runs), src.Label)
 			continue
 		}
 		if t.VagueTime {
 			settleTime(src, dst.Profiled.Or(dst.Wall))
 		}
-		if t.SideBySide { // each loop stands in one table only
-			dst.Label, dst.Loops = cmp.Or(dst.Label, src.Label), append(dst.Loops, src.Loops...)
+		if t.SideBySide { // Each loop stands in one table only.
+			dst.Label = cmp.Or(dst.Label, src.Label)
+			dst.Loops = append(dst.Loops, src.Loops...)
 			continue
 		}
 		RenameBinary(src, dst.Executable)
@@ -115,11 +117,13 @@ func complementary(a, b *schema.Run) bool {
 func contradiction(a, b *schema.Run) string {
 	// OpenMP regions are measured in an execution of their own, so times may differ a little.
 	const tolerance = 1.25
-	wallA, wallB := a.Wall.Or(impliedWall(a)), b.Wall.Or(impliedWall(b))
+	wallA := a.Wall.Or(impliedWall(a))
+	wallB := b.Wall.Or(impliedWall(b))
 	if wallA.V > 1 && wallB.V > 1 && math.Max(wallA.V, wallB.V) > tolerance*math.Min(wallA.V, wallB.V) {
 		return fmt.Sprintf("its wall time is about %.4g s, and that of the table before it %.4g s", wallB.V, wallA.V)
 	}
-	if a.Threads.Valid && b.Threads.Valid && a.Threads != b.Threads || a.Processes.Valid && b.Processes.Valid && a.Processes != b.Processes {
+	disagree := func(x, y schema.Int) bool { return x.Valid && y.Valid && x != y }
+	if disagree(a.Threads, b.Threads) || disagree(a.Processes, b.Processes) {
 		return "its processes or threads differ from those of the table before it"
 	}
 	if differ(a.Functions, b.Functions, functionKey, func(f *schema.Function) schema.Float { return f.Coverage }) ||

@@ -16,6 +16,8 @@ type key struct {
 }
 
 func functionKey(f *schema.Function) key { return key{module: f.Module, name: f.Function} }
+func metricKey(m *schema.Metric) key     { return key{name: m.Metric} }
+
 func regionKey(r *schema.Region) key {
 	return key{r.Module, cmp.Or(r.Address, r.Function), r.AncestorThread.V}
 }
@@ -30,15 +32,19 @@ func loopKey(l *schema.Loop) key {
 // pair returns for each row of src the index of its match in dst, or -1. Rows
 // that share a key, as static functions can, are matched in order.
 func pair[Row any](dst, src []Row, keyOf func(*Row) key) []int {
-	first, next := make(map[key]int, len(dst)), make([]int, len(dst))
+	// Both hold an index plus one, so that 0 stands for no row.
+	first := make(map[key]int, len(dst))
+	next := make([]int, len(dst))
 	for i := len(dst) - 1; i >= 0; i-- {
 		k := keyOf(&dst[i])
-		next[i], first[k] = first[k], i+1 // 0 is none
+		next[i] = first[k]
+		first[k] = i + 1
 	}
 	matches := make([]int, len(src))
 	for i := range src {
 		k := keyOf(&src[i])
-		if matches[i] = first[k] - 1; matches[i] >= 0 {
+		matches[i] = first[k] - 1
+		if matches[i] >= 0 {
 			first[k] = next[matches[i]]
 		}
 	}
@@ -46,7 +52,9 @@ func pair[Row any](dst, src []Row, keyOf func(*Row) key) []int {
 }
 
 // mergeRows fills the rows of dst from their matches, and appends the other rows of src that keep accepts.
-func mergeRows[Row any](dst, src []Row, keyOf func(*Row) key, fillRow func(dst, src *Row), keep func(*Row) bool) []Row {
+func mergeRows[Row any](
+	dst, src []Row, keyOf func(*Row) key, fillRow func(dst, src *Row), keep func(*Row) bool,
+) []Row {
 	if len(dst) == 0 || len(src) == 0 {
 		if len(src) > 0 && keep == nil {
 			return src
@@ -80,7 +88,7 @@ func merge(dst, src *schema.Run, fillOnly bool) {
 	dst.Functions = mergeRows(dst.Functions, src.Functions, functionKey, Fill, keepFunction)
 	dst.Loops = mergeRows(dst.Loops, src.Loops, loopKey, fillLoop, keepLoop)
 	dst.Regions = mergeRows(dst.Regions, src.Regions, regionKey, Fill, nil)
-	dst.Metrics = mergeRows(dst.Metrics, src.Metrics, func(m *schema.Metric) key { return key{name: m.Metric} }, func(_, _ *schema.Metric) {}, nil)
+	dst.Metrics = mergeRows(dst.Metrics, src.Metrics, metricKey, func(_, _ *schema.Metric) {}, nil)
 	dst.Categories = orElse(dst.Categories, src.Categories)
 	dst.ThreadCategories = orElse(dst.ThreadCategories, src.ThreadCategories)
 	dst.ThreadFunctions = orElse(dst.ThreadFunctions, src.ThreadFunctions)
@@ -113,7 +121,8 @@ func enclosing(sampled, tree []schema.Loop) func(*schema.Loop) bool {
 
 func fillLoop(dst, src *schema.Loop) {
 	// The tree of some versions puts inlined lines in the caller's file; a flat table is right.
-	if flat := !src.Parent.Valid && !src.Depth.Valid; flat && src.LineFirst.Valid && src.File != dst.File && dst.SourceRanges == "" {
+	isFlat := !src.Parent.Valid && !src.Depth.Valid
+	if isFlat && src.LineFirst.Valid && src.File != dst.File && dst.SourceRanges == "" {
 		dst.Source = src.Source
 	} else if src.SourceRanges == "" {
 		AdoptSource(dst, src.Source)

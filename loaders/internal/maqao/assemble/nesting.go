@@ -18,10 +18,11 @@ func ownerKey(l *schema.Loop) key { return key{module: l.Module, name: l.Functio
 // the inclusive coverage of its children is what its own has beyond the exclusive.
 func inferParents(b *Builder) (inferred bool) {
 	first := b.Runs[0].Loops
+	isFullProfile := b.Runs[0].AllLoops && len(b.Runs[0].Functions) > 0
 	byFunction := map[key][]*schema.Loop{}
 	for i := range first {
 		l := &first[i]
-		if l.Parent.Valid || !l.InclusivePct.Valid || !l.LoopID.Valid || b.Runs[0].AllLoops && len(b.Runs[0].Functions) > 0 {
+		if l.Parent.Valid || !l.InclusivePct.Valid || !l.LoopID.Valid || isFullProfile {
 			return false
 		}
 		byFunction[ownerKey(l)] = append(byFunction[ownerKey(l)], l)
@@ -44,7 +45,8 @@ func inferParents(b *Builder) (inferred bool) {
 		}
 		for i := range run.Loops {
 			l := &run.Loops[i]
-			if k := loopKey(l); l.InclusivePct.V > 0 && math.Abs(l.InclusivePct.V-l.Coverage.V-inside[k]) > 0.011*(children[k]+2) {
+			k := loopKey(l)
+			if l.InclusivePct.V > 0 && math.Abs(l.InclusivePct.V-l.Coverage.V-inside[k]) > 0.011*(children[k]+2) {
 				refuted[k] = true
 			}
 		}
@@ -52,12 +54,14 @@ func inferParents(b *Builder) (inferred bool) {
 	for _, run := range b.Runs {
 		for i := range run.Loops {
 			if parent, ok := parents[loopKey(&run.Loops[i])]; ok && !refuted[parent] {
-				run.Loops[i].Parent, inferred = schema.Of(parent.id), true
+				run.Loops[i].Parent = schema.Of(parent.id)
+				inferred = true
 			}
 		}
 	}
 	if inferred {
-		b.Noticef(schema.At(first[0].OriginFile, 0), "the table gives no nesting; parent_loop_id is worked out from source lines and checked against inclusive coverage")
+		b.Noticef(schema.At(first[0].OriginFile, 0), "the table gives no nesting; "+
+			"parent_loop_id is worked out from source lines and checked against inclusive coverage")
 	}
 	return inferred
 }
@@ -99,7 +103,8 @@ func completeTree(run *schema.Run, listed bool) {
 			children[parent] = append(children[parent], i)
 			continue
 		}
-		if roots = append(roots, i); l.IsTop() {
+		roots = append(roots, i)
+		if l.IsTop() {
 			l.Depth = schema.Of[int64](1)
 		} else {
 			loose[ownerKey(l)] = true
@@ -119,15 +124,19 @@ func completeTree(run *schema.Run, listed bool) {
 			inside.add(loops[c].InclusivePct, loops[c].Inclusive)
 		}
 		if l.IsLeaf() {
-			l.InclusiveMaxThread, l.MaxThread = l.InclusiveMaxThread.Or(l.MaxThread), l.MaxThread.Or(l.InclusiveMaxThread)
+			l.InclusiveMaxThread = l.InclusiveMaxThread.Or(l.MaxThread)
+			l.MaxThread = l.MaxThread.Or(l.InclusiveMaxThread)
 		}
 		// MAQAO prints 0 for a loop that was never sampled itself, whatever its children took.
 		if l.InclusiveMaxThread.V == 0 && l.Coverage.V == 0 && inside.pct > 0.02 {
 			l.InclusiveMaxThread = schema.Float{}
 		}
 		if l.InclusivePct.Valid && l.InclusivePct.V == 0 && inside.pct > 0.02 {
-			run.Notices = append(run.Notices, vocab.Noticef(l.Origin, "loop %d has an inclusive coverage of 0 although loops in it were sampled; theirs is stored", l.LoopID.V))
-			l.InclusivePct, l.Inclusive, l.InclusiveMaxThread = schema.Float{}, schema.Float{}, schema.Float{}
+			run.Notices = append(run.Notices, vocab.Noticef(l.Origin,
+				"loop %d has an inclusive coverage of 0 although loops in it were sampled; theirs is stored", l.LoopID.V))
+			l.InclusivePct = schema.Float{}
+			l.Inclusive = schema.Float{}
+			l.InclusiveMaxThread = schema.Float{}
 		} else if !l.IsLeaf() && (!run.AllLoops || loose[ownerKey(l)]) {
 			return
 		}
@@ -172,7 +181,8 @@ type nested struct {
 func (n *nested) add(pct, time schema.Float) {
 	n.pct += pct.V
 	n.time += time.V
-	n.lacksPct, n.lacksTime = n.lacksPct || !pct.Valid, n.lacksTime || !time.Valid
+	n.lacksPct = n.lacksPct || !pct.Valid
+	n.lacksTime = n.lacksTime || !time.Valid
 }
 
 func complete(own, inclusive *schema.Float, inside float64, unknown bool) {
@@ -190,7 +200,8 @@ func completeOutside(run *schema.Run) {
 	if !run.AllLoops || len(run.Functions) == 0 || run.Functions[0].OutsideLoopsPct.Valid {
 		return
 	}
-	inLoops, namesakes := map[key]nested{}, map[key]int{}
+	inLoops := map[key]nested{}
+	namesakes := map[key]int{}
 	for i := range run.Loops {
 		l := &run.Loops[i]
 		sum := inLoops[ownerKey(l)]

@@ -42,7 +42,7 @@ func impliedProfiled(run *schema.Run) schema.Float {
 // impliedWall returns the wall time that a run's rows imply, or NULL.
 func impliedWall(run *schema.Run) schema.Float {
 	// Coverage is a share of the profiled time. Where the slowest thread's share
-	// of the wall time shows that to be clearly shorter, it is the better witness.
+	// of the wall time shows that to be clearly shorter, that gives the better estimate.
 	profiled := impliedProfiled(run)
 	var fit slope
 	for c := range derive.Costs(run) {
@@ -78,8 +78,10 @@ func wallOfRegions(regions []schema.Region) schema.Float {
 	var wall schema.Float
 	agreeing, most := 0, 0
 	for i, e := range edges {
-		if agreeing += e.step; agreeing > most {
-			most, wall = agreeing, schema.Of(2/(e.inverse+edges[i+1].inverse))
+		agreeing += e.step
+		if agreeing > most {
+			most = agreeing
+			wall = schema.Of(2 / (e.inverse + edges[i+1].inverse))
 		}
 	}
 	return wall
@@ -92,7 +94,8 @@ func settleTime(run *schema.Run, profiled schema.Float) {
 	isShare := true
 	for c := range derive.Costs(run) {
 		const rounding = 0.0101
-		if c.Time.Valid && c.Coverage.Valid && math.Abs(c.Time.V-c.Coverage.V*total.V/100) > rounding+total.V/10000+c.Time.V/200 {
+		tolerance := rounding + total.V/10000 + c.Time.V/200
+		if c.Time.Valid && c.Coverage.Valid && math.Abs(c.Time.V-c.Coverage.V*total.V/100) > tolerance {
 			isShare = false
 		}
 	}
@@ -100,7 +103,8 @@ func settleTime(run *schema.Run, profiled schema.Float) {
 		return
 	}
 	for c := range derive.Costs(run) {
-		c.AvgThread, c.Time = c.Time, schema.Float{}
+		c.AvgThread = c.Time
+		c.Time = schema.Float{}
 	}
 }
 
@@ -147,14 +151,15 @@ func completeCosts(run *schema.Run) {
 	}
 }
 
-// completeThreadSum finds the time of all threads together, from the best witness at hand.
+// completeThreadSum finds the time of all threads together, from the most exact figures at hand.
 func completeThreadSum(run *schema.Run) {
 	sum := 0.0
 	for i := range run.ThreadCategories {
 		sum += run.ThreadCategories[i].Time.V
 	}
-	if i := slices.IndexFunc(run.Metrics, func(m schema.Metric) bool { return m.Metric == "average_active_time" }); i >= 0 && sum == 0 {
-		sum = run.Metrics[i].Value.V * float64(run.ObservedThreads.V)
+	average := slices.IndexFunc(run.Metrics, func(m schema.Metric) bool { return m.Metric == "average_active_time" })
+	if average >= 0 && sum == 0 {
+		sum = run.Metrics[average].Value.V * float64(run.ObservedThreads.V)
 	}
 	if sum > 0 {
 		run.ThreadSum = schema.Of(sum)
@@ -163,20 +168,23 @@ func completeThreadSum(run *schema.Run) {
 	// No code took more than its slowest thread's time on each of its threads, so
 	// each row bounds the total. Evenly shared code gives the tightest bound.
 	var measured slope
-	bound, rows := math.Inf(1), 0
+	bound := math.Inf(1)
 	threads := run.ObservedThreads.Or(run.Workers)
 	if longest := run.Profiled.Or(run.Wall); longest.Valid && threads.Valid {
 		bound = longest.V * float64(threads.V)
 	}
 	for c := range derive.Costs(run) {
-		if rows++; c.AvgThread.Valid {
+		if c.AvgThread.Valid {
 			measured.add(c.Coverage, c.ThreadSum)
 		}
 		if c.Coverage.V >= 1 && c.MaxThread.V >= 0.1 && c.ActiveThreads.V > 0 {
 			bound = min(bound, 100*c.MaxThread.V*float64(c.ActiveThreads.V)/c.Coverage.V)
 		}
 	}
-	if run.ThreadSum = measured.times(100); !run.ThreadSum.Valid && rows > 0 && bound > 0 && !math.IsInf(bound, 0) {
-		run.ThreadSum, run.ThreadSumEstimated = schema.Of(significant(bound)), true
+	run.ThreadSum = measured.times(100)
+	hasRows := len(run.Functions)+len(run.Loops) > 0
+	if !run.ThreadSum.Valid && hasRows && bound > 0 && !math.IsInf(bound, 0) {
+		run.ThreadSum = schema.Of(significant(bound))
+		run.ThreadSumEstimated = true
 	}
 }
