@@ -20,7 +20,9 @@ func sampled(module string, coverage float64, threads int64) (f schema.Function)
 
 func inCategory(process, thread int64, category string, time float64) schema.ThreadCategory {
 	ids := schema.Thread{Process: count(process), Thread: count(thread)}
-	return schema.ThreadCategory{Category: category, Thread: ids, Time: schema.Of(time)}
+	row := schema.ThreadCategory{Category: category, Thread: ids}
+	row.Time = schema.Of(time)
+	return row
 }
 
 func finished(runs ...*schema.Run) []*schema.Run {

@@ -23,7 +23,8 @@ type compressedMatch struct {
 	compression archives.Compression
 }
 
-// askDecompressed offers the content of a compressed file, and accepts only a claim that streams it.
+// askDecompressed offers the content of a compressed file, and accepts a claim that streams it. It also
+// accepts one on binary content, which may be a tar that unpacking would take apart.
 func (w *walker) askDecompressed(at Location, content *lookahead) (compressedMatch, bool) {
 	for _, compression := range compressions {
 		result, err := compression.Match(w.ctx, "", content.preview())
@@ -35,9 +36,11 @@ func (w *walker) askDecompressed(at Location, content *lookahead) (compressedMat
 			break // Unpacking it says what is wrong.
 		}
 		inner, _ := unpackedAt(at)
-		match, claimed := w.ask((&lookahead{source: plain}).candidate(inner))
+		candidate := (&lookahead{source: plain}).candidate(inner)
+		match, claimed := w.ask(candidate)
 		_ = plain.Close() // It was only read.
-		return compressedMatch{match, compression}, !isUnsure(match, claimed) && match.Claim.Streams
+		accepted := !isUnsure(match, claimed) && (match.Claim.Streams || mayBePacked(candidate.Head))
+		return compressedMatch{match, compression}, accepted
 	}
 	return compressedMatch{}, false
 }
@@ -56,7 +59,30 @@ func (w *walker) addDecompressed(match compressedMatch, at Location) {
 		return streamFile{plain, func() error { return errors.Join(plain.Close(), packed.Close()) }}, nil
 	}
 	inner.Path = files.Path{FS: openFunc(open), Name: name, Root: at.Path.String()}
+	if !match.Claim.Streams {
+		held, err := w.holdInSpool(inner.Path)
+		if err != nil {
+			w.fail(err)
+			return
+		}
+		inner.Path = held
+	}
 	w.add(match.Match, inner)
+}
+
+// holdInSpool returns a copy of a stream that can be read whole.
+func (w *walker) holdInSpool(stream files.Path) (files.Path, error) {
+	content, err := stream.Open()
+	if err != nil {
+		return files.Path{}, err
+	}
+	defer content.Close()
+	held, err := w.result.spool.Hold(content, stream.Name)
+	if err != nil {
+		return files.Path{}, fmt.Errorf("%s: %w", stream.Root, err)
+	}
+	held.Root = stream.Root
+	return held, nil
 }
 
 // holdOnDisk copies a stream to a temporary file that has no name, so that nothing is left behind.
