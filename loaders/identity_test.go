@@ -112,7 +112,8 @@ func TestWhichFilesAreTheIdentity(t *testing.T) {
 
 func TestStampCoversTheFilesThatAreRead(t *testing.T) {
 	all := everyKind(t)
-	for _, folder := range []string{"nested", "directory-2.10", "directory-2026", "lone-profile", "prompt-two-processes"} {
+	folders := []string{"nested", "directory-2.10", "directory-2026", "lone-profile", "prompt-two-processes"}
+	for _, folder := range folders {
 		files := below(all, folder)
 		root := fixture.Write(t, files)
 		stamp := onlySource(t, root).Stamp()
@@ -141,7 +142,8 @@ func TestOnlySampledRunsHaveASamplePeriod(t *testing.T) {
 		report := onlyReport(t, fixture.Write(t, below(all, folder)))
 		run := report.Runs[0]
 		if report.Info.Tool != "maqao" || run.Unit != "s" || run.SamplePeriod != want {
-			t.Errorf("%s: got %q, %q and %v, want maqao, s and %v", folder, report.Info.Tool, run.Unit, run.SamplePeriod, want)
+			t.Errorf("%s: got %q, %q and %v, want maqao, s and %v",
+				folder, report.Info.Tool, run.Unit, run.SamplePeriod, want)
 		}
 	}
 }

@@ -31,10 +31,15 @@ func finished(runs ...*schema.Run) []*schema.Run {
 }
 
 func TestCountWorkers(t *testing.T) {
-	underMPI := schema.Facts{MPICommand: "mpirun", Processes: count(1), ObservedProcesses: count(4), ObservedThreads: count(8)}
+	underMPI := schema.Facts{
+		MPICommand: "mpirun", Processes: count(1), ObservedProcesses: count(4), ObservedThreads: count(8),
+	}
 	hybrid := schema.Facts{Processes: count(2), Threads: count(3), ObservedThreads: count(9)}
 	teams := []schema.Region{{RequestedThreads: count(4)}, {Level: count(1), RequestedThreads: count(7)}}
-	categorised := []schema.ThreadCategory{inCategory(1, 1, "Exe", 1), inCategory(1, 2, "Exe", 1), inCategory(3, 3, "Exe", 1)}
+	categorised := []schema.ThreadCategory{
+		inCategory(1, 1, "Exe", 1), inCategory(1, 2, "Exe", 1), inCategory(3, 3, "Exe", 1),
+	}
+	functions := []schema.Function{sampled("a", 1, 5), sampled("a", 1, 2)}
 	for name, c := range map[string]struct {
 		run  schema.Run
 		tags derive.Overrides
@@ -45,7 +50,7 @@ func TestCountWorkers(t *testing.T) {
 		"tagged":                    {schema.Run{Facts: hybrid}, derive.Overrides{Processes: count(5)}, count(15)},
 		"ranks, not helper threads": {run: schema.Run{Facts: underMPI}, want: count(4)},
 		"outermost team":            {run: schema.Run{Regions: teams}, want: count(4)},
-		"busiest function":          {run: schema.Run{Functions: []schema.Function{sampled("a", 1, 5), sampled("a", 1, 2)}}, want: count(5)},
+		"busiest function":          {run: schema.Run{Functions: functions}, want: count(5)},
 		"categorised processes":     {run: schema.Run{ThreadCategories: categorised}, want: count(2)},
 	} {
 		derive.CountWorkers(&c.run, c.tags)
@@ -56,19 +61,38 @@ func TestCountWorkers(t *testing.T) {
 }
 
 func TestApp(t *testing.T) {
+	var region schema.Region
+	region.Module = "regions"
 	functions := []schema.Function{
 		sampled("libmpi.so.40", 40, 1), sampled("binary", 30, 1),
 		sampled("tool", 12, 1), sampled("solver", 9, 1), sampled("solver", 9, 1),
 	}
 	for want, run := range map[string]*schema.Run{
-		"given":  {Facts: schema.Facts{Executable: "/opt/given"}, Functions: functions},
-		"solver": {Functions: functions},
-		"loops":  {Loops: []schema.Loop{{Names: schema.Names{Module: "loops"}}}},
-		"":       {},
+		"given":   {Facts: schema.Facts{Executable: "/opt/given"}, Functions: functions},
+		"solver":  {Functions: functions},
+		"loops":   {Loops: []schema.Loop{{Names: schema.Names{Module: "loops"}}}},
+		"regions": {Regions: []schema.Region{region}},
+		"":        {},
 	} {
 		if got := finished(run)[0].App; got != want {
 			t.Errorf("got the app %q, want %q", got, want)
 		}
+	}
+}
+
+func TestRenameModule(t *testing.T) {
+	old := schema.Names{Module: "old"}
+	run := &schema.Run{
+		Functions:       []schema.Function{{Names: old}, sampled("other", 1, 1)},
+		Loops:           []schema.Loop{{Names: old}},
+		ThreadFunctions: []schema.ThreadFunction{{Names: old}},
+		ThreadLoops:     []schema.ThreadLoop{{Names: old}},
+	}
+	derive.RenameModule(run, "old", "new")
+	got := fmt.Sprintln(run.Functions[0].Module, run.Functions[1].Module, run.Loops[0].Module,
+		run.ThreadFunctions[0].Module, run.ThreadLoops[0].Module)
+	if want := "new other new new new\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

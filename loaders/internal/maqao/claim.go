@@ -51,7 +51,7 @@ func claimFolder(c format.Candidate) (format.Claim, bool) {
 	case c.Has(sharedFolder) && isExperiment(c.Folder):
 		return format.Claim{
 			Kind:     experimentKind,
-			Covers:   func(name string) bool { return hasAnyPrefix(name, []string{resultsFolder + "/", sharedFolder + "/"}) },
+			Covers:   experimentCovers,
 			Reads:    experimentReads,
 			Identity: experimentIdentity,
 		}, true
@@ -74,6 +74,11 @@ func claimFolder(c format.Candidate) (format.Claim, bool) {
 		return format.Claim{Kind: promptKind, Reads: promptReads, Identity: promptIdentity}, true
 	}
 	return format.Claim{}, false
+}
+
+// experimentCovers picks out the pages and the profiles, which would be reports by themselves.
+func experimentCovers(name string) bool {
+	return strings.HasPrefix(name, resultsFolder+"/") || strings.HasPrefix(name, sharedFolder+"/")
 }
 
 // levelsToExperiment returns levels if the folder that far above a path has it in its RESULTS, and

@@ -117,7 +117,8 @@ func (r *replay) facts(run *replayedRun, folders ...folder) {
 	run.Label = cmp.Or(run.Label, run.Config)
 	for _, f := range folders {
 		for _, entry := range f.entries {
-			if entry.Name == "env.txt" || strings.HasPrefix(entry.Name, "env_") && strings.HasSuffix(entry.Name, ".txt") {
+			isOfProcess := strings.HasPrefix(entry.Name, "env_") && strings.HasSuffix(entry.Name, ".txt")
+			if entry.Name == "env.txt" || isOfProcess {
 				r.read(f.Join(entry.Name))
 				return
 			}

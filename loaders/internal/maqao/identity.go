@@ -68,7 +68,9 @@ func profileIdentity(input *format.Input) ([]string, error) {
 }
 
 func pagesIdentity(input *format.Input) ([]string, error) {
-	return input.Select(func(name string, isFolder bool) bool { return !isFolder && slices.Contains(identityPages, name) })
+	return input.Select(func(name string, isFolder bool) bool {
+		return !isFolder && slices.Contains(identityPages, name)
+	})
 }
 
 func promptIdentity(input *format.Input) ([]string, error) {

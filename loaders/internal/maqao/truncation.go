@@ -87,7 +87,8 @@ func warnOfLostTail(run *schema.Run, file files.Path, unlisted map[code]float64,
 	}
 	share := 100 * longest / total
 	if longest > roundingError && share > floor && share < 1.1*coldest+floor {
-		warn(run, file, "the file may be cut short: it lacks code in %s that has %.1f%% in the threads' files", name, share)
+		warn(run, file, "the file may be cut short: it lacks code in %s that has %.1f%% in the threads' files",
+			name, share)
 	}
 }
 

@@ -37,7 +37,9 @@ func (toy) Read(context.Context, *format.Input) (*schema.Report, error) {
 }
 
 func byHead(name, magic string, claim format.Claim) toy {
-	return toy{name, func(c format.Candidate) (format.Claim, bool) { return claim, bytes.HasPrefix(c.Head, []byte(magic)) }}
+	return toy{name, func(c format.Candidate) (format.Claim, bool) {
+		return claim, bytes.HasPrefix(c.Head, []byte(magic))
+	}}
 }
 
 var toys = []format.Format{
@@ -203,7 +205,8 @@ func TestAStreamingFormatHasNoLimitOfSize(t *testing.T) {
 		"compressed file":   {Args: []string{fixture.File(t, "big.txt.gz", compressed)}},
 		"compressed stream": {Args: []string{"-"}, Stdin: strings.NewReader(compressed)},
 		"stream": {
-			Args: []string{"-"}, Stdin: io.MultiReader(strings.NewReader(magic), io.LimitReader(zeros{}, files.MaxSize)),
+			Args:  []string{"-"},
+			Stdin: io.MultiReader(strings.NewReader(magic), io.LimitReader(zeros{}, files.MaxSize)),
 		},
 	} {
 		result := run(t, request)

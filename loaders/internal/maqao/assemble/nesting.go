@@ -133,7 +133,8 @@ func completeTree(run *schema.Run, listed bool) {
 		}
 		if l.InclusivePct.Valid && l.InclusivePct.V == 0 && inside.pct > 0.02 {
 			run.Notices = append(run.Notices, vocab.Noticef(l.Origin,
-				"loop %d has an inclusive coverage of 0 although loops in it were sampled; theirs is stored", l.LoopID.V))
+				"loop %d has an inclusive coverage of 0 although loops in it were sampled; theirs is stored",
+				l.LoopID.V))
 			l.InclusivePct = schema.Float{}
 			l.Inclusive = schema.Float{}
 			l.InclusiveMaxThread = schema.Float{}
