@@ -180,3 +180,47 @@ func TestVersionsInFormat1(t *testing.T) {
 	db := open(t, engine.Options{Path: format1(t, statements+"UPDATE reports SET path = '/runs/gcc@12' WHERE report = 'gcc@12'")})
 	db.want("SELECT report, family, version FROM reports ORDER BY 1", "gcc@12|gcc@12|1", "solver|solver|1", "solver@2|solver|2")
 }
+
+// solverAsFirstReleased gives the stored solver the hash that the first release works out for the files of madeup.Solver.
+const solverAsFirstReleased = "UPDATE reports SET content_hash = '86915c3fd161736143e919eb01368862' WHERE report = 'solver'"
+
+// The stored solver's path is gone, so it has also moved.
+func TestOldReportIsRefreshedInPlace(t *testing.T) {
+	t.Parallel()
+	const facts = "SELECT DISTINCT report, app, tags, loaded_at, family_id FROM reports JOIN runs USING (report) ORDER BY 1"
+	var chooseApp string
+	for _, table := range schema.Tables[1:] {
+		if table.Since == 1 {
+			chooseApp += "UPDATE " + table.Name + " SET app = 'mine' WHERE report = 'solver';"
+		}
+	}
+	db := open(t, engine.Options{Path: format1(t, solverAsFirstReleased, chooseApp), Mode: engine.ReadWrite})
+	before, oldExport := db.rows(facts), db.export(t.TempDir())
+	dir := fixture.Write(t, madeup.Solver().Directory())
+	for _, want := range []engine.Outcome{engine.Refreshed, engine.Unchanged} {
+		got := db.load(engine.LoadOptions{App: "tonight", Tags: tags("commit", "1", "processes", "9")}, dir).Reports
+		if len(got) != 1 || got[0].Outcome != want {
+			t.Errorf("got %+v, want the outcome %d", got, want)
+		}
+		db.want(facts, before...)
+		db.want("SELECT workers, loader_version > 1 FROM runs JOIN reports USING (report) WHERE report = 'solver' ORDER BY 1", "1|true", "4|true")
+	}
+
+	// Exports from before and after the refresh hold one measurement.
+	db.load(engine.LoadOptions{}, oldExport)
+	central := loaded(t, oldExport)
+	central.load(engine.LoadOptions{}, db.export(t.TempDir()))
+	for _, each := range []database{db, central} {
+		each.want(facts, before...)
+		each.want("SELECT report FROM reports WHERE loader_version > 1", "solver")
+	}
+}
+
+func TestChangedFilesNeverRefresh(t *testing.T) {
+	t.Parallel()
+	db := open(t, engine.Options{Path: format1(t, solverAsFirstReleased), Mode: engine.ReadWrite})
+	tonight := madeup.Solver()
+	tonight.Runs[1].Wall++
+	db.load(engine.LoadOptions{}, "solver="+fixture.Write(t, tonight.Directory()))
+	db.want("SELECT report, wall_s FROM runs WHERE run = 't4' ORDER BY 1", "solver|50", "solver@2|51")
+}

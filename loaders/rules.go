@@ -1,6 +1,9 @@
 package loaders
 
-import "github.com/perfql/perfql/loaders/internal/derive"
+import (
+	"github.com/perfql/perfql/loaders/internal/derive"
+	"github.com/perfql/perfql/loaders/internal/maqao"
+)
 
 // These are the rules that fill columns at load, for the rows that were stored before those columns existed.
 
@@ -19,4 +22,4 @@ func SetupKey(app, command, dataset, cpu string) string {
 func AppOfModule(module string) string { return derive.AppOfModule(module) }
 
 // Format1SamplePeriod is the time between two samples, in seconds, of every sampled run in database format 1.
-const Format1SamplePeriod = 0.005
+const Format1SamplePeriod = maqao.SamplePeriod

@@ -121,9 +121,7 @@ func (l *load) read(ctx context.Context, s *loaders.Source, related []*catalog.E
 	p.report.Info.FileStamp = stamp
 	if needsFormat1 {
 		// Files that the first release could not read are none that it stored.
-		p.format1Hash, _ = format1Hash(ctx, s)
+		p.format1Hash, _ = s.Format1Hash(ctx)
 	}
 	return p
 }
-
-func format1Hash(context.Context, *loaders.Source) (string, error) { return "", nil }

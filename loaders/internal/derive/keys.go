@@ -49,9 +49,11 @@ func costsFromTimes(run *schema.Run) {
 	run.Cost = run.Cost.Or(run.ThreadSum)
 	for i := range run.Functions {
 		f := &run.Functions[i]
-		f.OwnCost = f.OwnCost.Or(f.ThreadSum)
-		if !f.OwnCost.Valid && f.Coverage.Valid && run.Cost.Valid {
-			f.OwnCost = schema.Of(f.Coverage.V / 100 * run.Cost.V)
+		share := schema.Float{V: f.Coverage.V / 100 * run.Cost.V, Valid: f.Coverage.Valid && run.Cost.Valid}
+		if f.ThreadSum.V > 0 || !share.Valid { // A page rounds the times of cold code to 0.
+			f.OwnCost = f.OwnCost.Or(f.ThreadSum)
+		} else {
+			f.OwnCost = f.OwnCost.Or(share)
 		}
 	}
 	for i := range run.ThreadFunctions {
