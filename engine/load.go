@@ -35,7 +35,7 @@ const (
 	Versioned         // new content, stored beside the old as NAME@N
 	Replaced
 	Unchanged
-	Refreshed // stored by an older perfql, and read again in its place
+	Refreshed // read again in its place, since an older perfql stored it or it has gained files
 )
 
 // Loaded is one report that a load came to.

@@ -355,3 +355,18 @@ func TestReplaceKeepsAnAppThatIsTheReportsName(t *testing.T) {
 	db.load(engine.LoadOptions{Replace: true}, "n="+measure(t, t.TempDir(), 2))
 	db.want("SELECT app, wall_s FROM runs", "n|2")
 }
+
+func TestMoreFilesRefreshAndFewerDoNot(t *testing.T) {
+	const analysed = "SELECT report, count(speedup_fully_vectorized) FROM loops GROUP BY 1"
+	dir, db := fixture.Write(t, madeup.Solver().Directory()), newFile(t)
+	elsewhere := t.TempDir() + "/RESULTS"
+	move(t, dir+"/RESULTS", elsewhere)
+	db.load(engine.LoadOptions{}, "n="+dir)
+	db.want(analysed, "n|0")
+	move(t, elsewhere, dir+"/RESULTS")
+	db.load(engine.LoadOptions{}, dir)
+	db.want(analysed, "n|2")
+	move(t, dir+"/RESULTS", elsewhere)
+	db.load(engine.LoadOptions{}, dir)
+	db.want(analysed, "n|2")
+}

@@ -134,6 +134,7 @@ func read(ctx context.Context, profiler format.Format, input *format.Input) (*sc
 	}
 	report.Info.Path = input.Root.String()
 	report.Info.ContentHash, err = input.ContentHash(ctx)
+	report.Info.FilesRead = schema.Of(int64(input.FilesRead()))
 	return report, err
 }
 
@@ -145,6 +146,7 @@ func join(profiler format.Format, parts []*schema.Report) *schema.Report {
 	for _, part := range parts[1:] {
 		kinds = append(kinds, part.Info.Format)
 		hashes = append(hashes, part.Info.ContentHash)
+		report.Info.FilesRead.V += part.Info.FilesRead.V
 		report.Info.ToolVersion = max(report.Info.ToolVersion, part.Info.ToolVersion)
 		if joiner, ok := profiler.(format.Joiner); ok {
 			joiner.Join(report, part)

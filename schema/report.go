@@ -52,11 +52,12 @@ type Info struct {
 	FileStamp     string      `col:"file_stamp" doc:"A hash of the files' names, sizes and times. While it holds, they are not read again."`
 	LoaderVersion Int         `col:"loader_version" doc:"The version of the loaders that read it. If theirs is higher, loading the same files again refreshes the report."`
 
-	Tool     string `col:"tool" since:"2" doc:"The profiler, such as maqao."`
-	Family   string `col:"family" since:"2" doc:"The name that all versions of the report share."`
-	Version  Int    `col:"version" since:"2" doc:"Its number in the family, from 1. The highest is the latest."`
-	FamilyID string `col:"family_id" since:"2" doc:"Tells the family from another machine's of the same name, through any number of exports."`
-	GivenApp string `col:"given_app" since:"2" doc:"The application, if it was given with --app."`
+	Tool      string `col:"tool" since:"2" doc:"The profiler, such as maqao."`
+	Family    string `col:"family" since:"2" doc:"The name that all versions of the report share."`
+	Version   Int    `col:"version" since:"2" doc:"Its number in the family, from 1. The highest is the latest."`
+	FamilyID  string `col:"family_id" since:"2" doc:"Tells the family from another machine's of the same name, through any number of exports."`
+	FilesRead Int    `col:"files_read" since:"2" doc:"How many files it was read from. If a later load finds the same content with more files to read, it refreshes the report."`
+	GivenApp  string `col:"given_app" since:"2" doc:"The application, if it was given with --app."`
 }
 
 // Facts is a row of runs.

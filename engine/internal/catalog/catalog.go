@@ -25,6 +25,7 @@ type Entry struct {
 	Hash          string
 	Stamp         string
 	LoaderVersion int
+	FilesRead     int64
 	LoadedAt      time.Time
 	Tags          map[string]string
 	GivenApp      string
@@ -68,7 +69,8 @@ func Read(ctx context.Context, db *store.DB) (*Catalog, error) { return ReadFrom
 func ReadFrom(ctx context.Context, db *store.DB, reports string) (*Catalog, error) {
 	c := New()
 	query := `SELECT report, coalesce(family, report), coalesce(version, 1), coalesce(family_id, ''), coalesce(path, ''),
-		coalesce(content_hash, ''), coalesce(file_stamp, ''), coalesce(loader_version, 1), coalesce(given_app, ''), loaded_at,
+		coalesce(content_hash, ''), coalesce(file_stamp, ''), coalesce(loader_version, 1), coalesce(files_read, 0),
+		coalesce(given_app, ''), loaded_at,
 		CASE WHEN cardinality(tags) > 0 THEN to_json(tags)::VARCHAR ELSE '' END
 		FROM ` + reports + ` ORDER BY loaded_at, report`
 	err := db.Each(ctx, func(rows *sql.Rows) error {
@@ -76,7 +78,7 @@ func ReadFrom(ctx context.Context, db *store.DB, reports string) (*Catalog, erro
 		var loadedAt sql.NullTime
 		var tags string
 		err := rows.Scan(&e.Name, &e.Family, &e.Version, &e.FamilyID, &e.Place,
-			&e.Hash, &e.Stamp, &e.LoaderVersion, &e.GivenApp, &loadedAt, &tags)
+			&e.Hash, &e.Stamp, &e.LoaderVersion, &e.FilesRead, &e.GivenApp, &loadedAt, &tags)
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,8 @@ func (l *load) decide(p parsed) decision {
 		return decision{Unchanged, l.seenAgain(same, p), same}
 	case same != nil && l.options.Replace:
 		return decision{Replaced, l.readAgain(same, p), same}
-	case same != nil && isOutdated(same):
+	case same != nil && (isOutdated(same) || p.report.Info.FilesRead.V > same.FilesRead):
+		// A folder may have been loaded while it was still being copied. One that has lost files leaves the rows alone.
 		return decision{Refreshed, l.readAgain(same, p), same}
 	case same != nil:
 		return decision{Unchanged, l.seenAgain(same, p), same}
@@ -67,6 +68,7 @@ func (l *load) newEntry(p parsed) *catalog.Entry {
 		Hash:          info.ContentHash,
 		Stamp:         info.FileStamp,
 		LoaderVersion: loaders.Version,
+		FilesRead:     info.FilesRead.V,
 		LoadedAt:      time.Now().UTC().Truncate(time.Microsecond),
 		Tags:          l.reading.Tags,
 		GivenApp:      l.options.App,

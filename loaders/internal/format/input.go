@@ -49,6 +49,9 @@ func (in *Input) Close() {
 	}
 }
 
+// FilesRead returns how many files have been read to their end.
+func (in *Input) FilesRead() int { return len(in.digests) }
+
 // List returns a folder's entries, sorted by name. A folder that does not exist has none.
 func (in *Input) List(folder files.Path) ([]files.Entry, error) {
 	if entries, ok := in.listings[folder.Name]; ok {
