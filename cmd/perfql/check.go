@@ -20,29 +20,33 @@ is off its formula, and of runs too short to trust.`,
 		Example: `  perfql check ~/runs
   perfql check --db runs.duckdb -f csv`,
 		RunE: action(func(ctx context.Context, paths []string) error {
-			return p.with(ctx, engine.ReadOnly, paths, func() error {
-				if err := p.needsData(paths); err != nil {
-					return err
-				}
-				err := p.DB.Execute(ctx, engine.Script{Query: queries.Canned("audit")}, func(r *engine.Result) error {
-					if err := r.Keep(ctx); err != nil {
-						return err
-					}
-					return p.toOutput(func() error { return p.Show(ctx, r) })
-				})
-				if err != nil && !session.IsClosedPipe(err) {
-					return err
-				}
-				errors, err := p.DB.Strings(ctx, "SELECT problem FROM "+engine.KeptTable+" WHERE severity = 'error'")
-				if err != nil || len(errors) == 0 {
-					return err
-				}
-				p.Say("the check fails: %s", session.Count(len(errors), "contradiction"))
-				return errGate
-			})
+			return p.withReports(ctx, paths, func() error { return p.check(ctx) })
 		}),
 	}
-	p.loadFlags(cmd)
-	p.outputFlags(cmd)
+	p.addLoadFlags(cmd)
+	p.addOutputFlags(cmd)
 	return cmd
+}
+
+func (p *program) check(ctx context.Context) error {
+	err := p.DB.Execute(ctx, engine.Script{Query: queries.Canned("audit")}, func(r *engine.Result) error {
+		// The rows are needed twice: to show them, and for the exit status.
+		if err := r.Keep(ctx); err != nil {
+			return err
+		}
+		return p.toOutput(func() error { return p.Show(ctx, r) })
+	})
+	// The status must be right even if the reader has stopped early.
+	if err != nil && !session.IsClosedPipe(err) {
+		return err
+	}
+	contradictions, err := p.DB.Strings(ctx, "SELECT problem FROM "+engine.KeptTable+" WHERE severity = 'error'")
+	if err != nil {
+		return err
+	}
+	if len(contradictions) > 0 {
+		p.Say("the check fails: %s", session.Count(len(contradictions), "contradiction"))
+		return errGate
+	}
+	return nil
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (p *program) diffCommand() *cobra.Command {
-	var limit string
+	var failAbove string
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Compare two reports",
@@ -24,29 +24,50 @@ the database; of several versions, name one, such as NAME@1 or NAME@latest.
 REPORT:RUN chooses one run. Repeats are compared by their medians and a rank test.`,
 		Example: `  perfql diff runs/gcc runs/clang
   perfql diff nightly@prev nightly@latest --db runs.duckdb --fail-above 5 -f markdown`,
-		Args: needs(2, 2),
+		Args: argsBetween(2, 2),
 		RunE: action(func(ctx context.Context, args []string) error {
-			percent, err := strconv.ParseFloat(strings.TrimSuffix(limit, "%"), 64)
-			if limit != "" && (err != nil || percent < 0 || math.IsNaN(percent)) {
-				return usageError{fmt.Errorf("--fail-above takes a percentage of 0 or more, not %q", limit)}
+			limit, err := parseLimit(failAbove)
+			if err != nil {
+				return err
 			}
-			return p.with(ctx, engine.ReadOnly, nil, func() error {
-				var c *engine.Comparison
-				err := p.toOutput(func() (err error) {
-					c, err = p.Diff(ctx, p.Loading, args[0], args[1])
-					return err
-				})
-				if limit == "" || err != nil && !session.IsClosedPipe(err) {
-					return err
-				}
-				return p.gate(c, percent)
+			return p.withDatabase(ctx, engine.ReadOnly, nil, func() error {
+				return p.diff(ctx, args[0], args[1], limit)
 			})
 		}),
 	}
-	p.loadFlags(cmd)
-	p.outputFlags(cmd)
-	cmd.Flags().StringVar(&limit, "fail-above", "", "exit with status 3 if the run is slower by more than this `percentage`")
+	p.addLoadFlags(cmd)
+	p.addOutputFlags(cmd)
+	cmd.Flags().StringVar(&failAbove, "fail-above", "",
+		"exit with status 3 if the run is slower by more than this `percentage`")
 	return cmd
+}
+
+// parseLimit reads the percentage of --fail-above. It returns nil if there is none.
+func parseLimit(text string) (*float64, error) {
+	if text == "" {
+		return nil, nil
+	}
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil || percent < 0 || math.IsNaN(percent) {
+		return nil, usageError{fmt.Errorf("--fail-above takes a percentage of 0 or more, not %q", text)}
+	}
+	return &percent, nil
+}
+
+func (p *program) diff(ctx context.Context, old, next string, limit *float64) error {
+	var comparison *engine.Comparison
+	err := p.toOutput(func() (err error) {
+		comparison, err = p.Diff(ctx, p.Loading, old, next)
+		return err
+	})
+	// The gate must judge even if the reader has stopped early.
+	if err != nil && !session.IsClosedPipe(err) {
+		return err
+	}
+	if limit == nil {
+		return nil
+	}
+	return p.gate(comparison, *limit)
 }
 
 func (p *program) gate(c *engine.Comparison, percent float64) error {

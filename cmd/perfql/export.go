@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -18,29 +17,19 @@ func (p *program) exportCommand() *cobra.Command {
 		Long:  "Writes a file for each table. The folder is itself a PATH that gives the same rows back.",
 		Example: `  perfql export tables ~/runs
   perfql export tables --db runs.duckdb -f csv`,
-		Args: needs(1, -1),
+		Args: argsBetween(1, unlimited),
 		RunE: action(func(ctx context.Context, args []string) error {
 			if format != "parquet" && format != "csv" {
 				return usageError{fmt.Errorf("an export is parquet or csv, not %q", format)}
 			}
-			return p.with(ctx, engine.ReadOnly, args[1:], func() error {
-				if err := p.needsData(args[1:]); err != nil {
-					return err
-				}
-				return p.DB.Export(ctx, args[0], engine.Format(format), p.Raw)
+			dir, paths := args[0], args[1:]
+			return p.withReports(ctx, paths, func() error {
+				return p.DB.Export(ctx, dir, engine.Format(format), p.Raw)
 			})
 		}),
 	}
-	p.loadFlags(cmd)
+	p.addLoadFlags(cmd)
 	cmd.Flags().StringVarP(&format, "format", "f", "parquet", "`format`: parquet or csv")
 	cmd.Flags().BoolVar(&p.Raw, "raw", false, "in CSV, put no ' before text that a spreadsheet would run")
 	return cmd
-}
-
-// needsData refuses a command that has neither a PATH nor a database to work on.
-func (p *program) needsData(paths []string) error {
-	if len(paths) == 0 && p.DB.Path() == "" {
-		return usageError{errors.New("no reports: give a PATH or --db FILE")}
-	}
-	return nil
 }

@@ -17,15 +17,16 @@ A report that is already stored is left as it is. New content from the same
 place, or under a stored NAME, goes beside the old as NAME@2.`,
 		Example: `  perfql load ~/runs --db runs.duckdb
   perfql load nightly=/scratch/last --db runs.duckdb --tag commit=3f2a1c`,
-		Args: needs(1, -1),
+		Args: argsBetween(1, unlimited),
 		RunE: action(func(ctx context.Context, paths []string) error {
-			return p.with(ctx, engine.Create, nil, func() error {
-				_, err := p.Load(ctx, p.Loading, paths, true)
+			return p.withDatabase(ctx, engine.Create, nil, func() error {
+				_, err := p.Load(ctx, p.Loading, paths)
 				return err
 			})
 		}),
 	}
-	p.loadFlags(cmd)
-	cmd.Flags().BoolVar(&p.Loading.Replace, "replace", false, "read each report again: stored content updates its own version, new content replaces the latest")
+	p.addLoadFlags(cmd)
+	cmd.Flags().BoolVar(&p.Loading.Replace, "replace", false,
+		"read each report again: stored content updates its own version, new content replaces the latest")
 	return cmd
 }

@@ -1,7 +1,9 @@
 // Command perfql loads MAQAO ONE View reports into DuckDB, and answers questions about them.
 //
-// This package has the flags and the wiring, a file for each command. The
-// program is a function of its arguments and three streams.
+// This package has the flags and the wiring, with a file for each command; root.go lists them. The
+// flags that commands share are in flags.go, and opening the database in program.go. The work itself
+// is done by the packages in cmd/internal and by the engine. The program is the function run, of its
+// arguments and three streams, so tests can call it without starting a process.
 package main
 
 import (
@@ -14,6 +16,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+
+	"github.com/spf13/cobra"
 
 	"github.com/perfql/perfql/cmd/internal/session"
 )
@@ -44,7 +48,7 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// failure is an error of a command that was used rightly.
+// failure is an error of a command that has started. Any other error is cobra's, about the arguments.
 type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
@@ -54,42 +58,59 @@ type usageError struct{ error }
 
 var errGate = errors.New("a gate or check failed")
 
+// run is the whole program. It returns the exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	p := &program{stdin: stdin}
-	p.Session = &session.Session{Stdout: stdout, Stderr: stderr, MaxRows: session.DefaultMaxRows, AllRows: "--max-rows 0 shows all"}
-	root := p.root()
+	p.Session = &session.Session{
+		Stdout:      stdout,
+		Stderr:      stderr,
+		MaxRows:     session.DefaultMaxRows,
+		AllRowsHint: "--max-rows 0 shows all",
+	}
+	root := p.rootCommand()
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	spaced := []string{}
-	for _, arg := range args {
-		// SQL may start with a comment, which is no flag.
-		if flag, _, _ := strings.Cut(arg, "="); strings.HasPrefix(arg, "--") && strings.ContainsAny(flag, " \n") {
-			arg = " " + arg
-		}
-		spaced = append(spaced, arg)
-	}
-	root.SetArgs(spaced)
+	root.SetArgs(protectComments(args))
 	cmd, err := root.ExecuteContextC(ctx)
-	_, ran := errors.AsType[failure](err)
-	_, misused := errors.AsType[usageError](err)
-	switch {
-	case err == nil, session.IsClosedPipe(err):
-	case errors.Is(err, errGate) && !p.partial:
-		return statusGate
-	case errors.Is(err, errGate):
-	case ctx.Err() != nil:
-		p.Complain(ctx.Err())
-		return statusInterrupted
-	case !ran || misused:
-		p.Complain(err)
-		p.Say("`%s --help` shows the usage", cmd.CommandPath())
-		return statusUsage
-	default:
-		p.Complain(err)
-		return statusError
+
+	gateFailed := errors.Is(err, errGate)
+	if err != nil && !gateFailed && !session.IsClosedPipe(err) {
+		return p.fail(ctx, cmd, err)
 	}
-	if p.partial {
+	switch {
+	case p.someLoadFailed:
 		return statusError
+	case gateFailed:
+		return statusGate
 	}
 	return 0
+}
+
+// fail shows an error, and returns the exit status for it.
+func (p *program) fail(ctx context.Context, cmd *cobra.Command, err error) int {
+	if ctx.Err() != nil {
+		p.Complain(ctx.Err())
+		return statusInterrupted
+	}
+	p.Complain(err)
+	_, started := errors.AsType[failure](err)
+	_, misused := errors.AsType[usageError](err)
+	if started && !misused {
+		return statusError
+	}
+	p.Say("`%s --help` shows the usage", cmd.CommandPath())
+	return statusUsage
+}
+
+// protectComments puts a space before SQL that starts with a comment, which would be read as a flag.
+func protectComments(args []string) []string {
+	protected := make([]string, len(args))
+	for i, arg := range args {
+		name, _, _ := strings.Cut(arg, "=")
+		if strings.HasPrefix(name, "--") && strings.ContainsAny(name, " \n") {
+			arg = " " + arg
+		}
+		protected[i] = arg
+	}
+	return protected
 }

@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/perfql/perfql/cmd/internal/session"
 	"github.com/perfql/perfql/cmd/internal/shell"
 	"github.com/perfql/perfql/engine"
 )
@@ -21,13 +17,10 @@ import (
 type program struct {
 	shell.Shell
 	stdin io.Reader
+	flags flags
 
-	db, format, output string
-	write              bool
-	wait               time.Duration
-	tags, params       []string
-
-	partial bool // some report could not be loaded
+	// someLoadFailed is set if the command went on without a report that could not be loaded.
+	someLoadFailed bool
 }
 
 // action makes the function that runs a command.
@@ -40,116 +33,99 @@ func action(run func(ctx context.Context, args []string) error) func(*cobra.Comm
 	}
 }
 
-// needs checks the number of arguments, and says what is missing.
-func needs(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("usage: %s", cmd.UseLine())
-		}
-		return nil
-	}
-}
-
-func (p *program) loadFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&p.Loading.App, "app", "", "the application's `name`, in place of the one that the reports give")
-	cmd.Flags().StringArrayVar(&p.tags, "tag", nil, "`key=value` to keep with each report; processes and threads override the report")
-}
-
-func (p *program) outputFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVarP(&p.format, "format", "f", "", "`format`: table (the default), csv, tsv, json, jsonl, markdown, line, parquet, xlsx, svg or png")
-	flags.StringVarP(&p.output, "output", "o", "", "write to `file`, in the format of its extension")
-	flags.BoolVar(&p.Raw, "raw", false, "in CSV and TSV, put no ' before text that a spreadsheet would run")
-	flags.BoolVar(&p.NoHeader, "no-header", false, "leave out the names of columns in tables, CSV and TSV")
-	flags.IntVar(&p.MaxRows, "max-rows", session.DefaultMaxRows, "`rows` of a table to show on a terminal; 0 for all")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(session.Formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-}
-
-func (p *program) sqlFlags(cmd *cobra.Command) {
-	p.loadFlags(cmd)
-	p.outputFlags(cmd)
-	cmd.Flags().StringArrayVarP(&p.params, "param", "p", nil, "`name=value` of a parameter, or of the filters report, app, run and top")
-	cmd.Flags().BoolVar(&p.write, "write", false, "let the SQL change the database file")
-}
-
-// checkFlags reads the flags that take more than cobra's parsing.
-func (p *program) checkFlags() (err error) {
-	if p.format != "" {
-		p.Format, err = session.ParseFormat(p.format)
-	}
-	tags, errTags := session.ParseParams(p.tags)
-	params, errParams := session.ParseParams(p.params)
-	p.Loading.Tags, p.Params = tags, params
-	if err = cmp.Or(err, errTags, errParams); err == nil && p.output == "" {
-		err = p.CheckFormat()
-	}
-	if info, _ := os.Stat(p.output); err == nil && p.format == "" && session.FormatOf(p.output) == "" && p.output != "" && p.output != "-" &&
-		(info == nil || info.Mode().IsRegular()) && !strings.HasPrefix(p.output, "/dev/") {
-		err = fmt.Errorf("the extension of %s names no format; give one with -f", p.output)
-	}
-	if err != nil {
+// withDatabase opens the database, loads paths beside it for this command only, and runs work.
+func (p *program) withDatabase(ctx context.Context, mode engine.Mode, paths []string, work func() error) (err error) {
+	if err := p.applyFlags(); err != nil {
 		return usageError{err}
 	}
-	return nil
-}
-
-// with opens the database, loads paths beside it, and runs work.
-func (p *program) with(ctx context.Context, mode engine.Mode, paths []string, work func() error) (err error) {
-	if err := p.checkFlags(); err != nil {
+	if err := p.open(ctx, mode); err != nil {
 		return err
 	}
-	if p.write {
-		mode = engine.Create
-	}
-	p.Options = engine.Options{Path: cmp.Or(p.db, os.Getenv("PERFQL_DB")), Mode: mode, Wait: cmp.Or(p.wait, -1), Notify: func(message string) { p.Say("perfql: %s", message) }}
-	if p.Options.Path == "" && mode != engine.ReadOnly {
-		return usageError{errors.New("no database: give --db FILE, or set PERFQL_DB")}
-	}
-	if p.DB, err = engine.Open(ctx, p.Options); err != nil {
-		return err
-	}
-	defer func() { p.Abandon(); err = cmp.Or(p.Close(ctx), err) }()
-
-	if p.Loading.Stdin = p.input(ctx); len(paths) > 0 {
-		options := p.Loading
-		options.Temporary = true
-		summary, err := p.Load(ctx, options, paths, false)
-		if _, some := errors.AsType[*engine.LoadError](err); err != nil && (!some || len(summary.Reports) == 0) {
-			return err // an answer from no data would mislead
-		} else if some {
-			p.Complain(err)
-			p.partial = true
+	defer func() {
+		p.Abandon()
+		err = cmp.Or(p.Close(ctx), err)
+	}()
+	p.Loading.Stdin = &cancelableReader{ctx: ctx, reader: p.stdin}
+	if len(paths) > 0 {
+		if err := p.loadTemporarily(ctx, paths); err != nil {
+			return err
 		}
 	}
 	return work()
 }
 
-// toOutput runs work with its results going where -o says.
-func (p *program) toOutput(work func() error) error {
-	if p.output == "" {
+// withReports is withDatabase for a command that only reads, and makes no sense without reports.
+func (p *program) withReports(ctx context.Context, paths []string, work func() error) error {
+	return p.withDatabase(ctx, engine.ReadOnly, paths, func() error {
+		if len(paths) == 0 && p.DB.Path() == "" {
+			return usageError{errors.New("no reports: give a PATH or --db FILE")}
+		}
 		return work()
-	}
-	return p.Aside(p.output, p.Format, work)
+	})
 }
 
-// input returns standard input such that Ctrl-C ends a wait for it.
-func (p *program) input(ctx context.Context) io.Reader { return &cancelable{ctx: ctx, source: p.stdin} }
+func (p *program) open(ctx context.Context, mode engine.Mode) (err error) {
+	// To the engine, a wait of 0 means its default.
+	const noWait = -1
+	if p.flags.write {
+		mode = engine.Create
+	}
+	p.Options = engine.Options{
+		Path:   cmp.Or(p.flags.db, os.Getenv("PERFQL_DB")),
+		Mode:   mode,
+		Wait:   cmp.Or(p.flags.wait, noWait),
+		Notify: func(message string) { p.Say("perfql: %s", message) },
+	}
+	if p.Options.Path == "" && mode != engine.ReadOnly {
+		return usageError{errors.New("no database: give --db FILE, or set PERFQL_DB")}
+	}
+	p.DB, err = engine.Open(ctx, p.Options)
+	return err
+}
 
-type cancelable struct {
+// loadTemporarily goes on without the reports that fail, unless all do: an answer from no data would mislead.
+func (p *program) loadTemporarily(ctx context.Context, paths []string) error {
+	options := p.Loading
+	options.Temporary = true
+	summary, err := p.LoadQuietly(ctx, options, paths)
+	_, reportsFailed := errors.AsType[*engine.LoadError](err)
+	if !reportsFailed || len(summary.Reports) == 0 {
+		return err
+	}
+	p.Complain(err)
+	p.someLoadFailed = true
+	return nil
+}
+
+// toOutput runs work with its results going where -o says.
+func (p *program) toOutput(work func() error) error {
+	if p.flags.output == "" {
+		return work()
+	}
+	return p.WithFile(p.flags.output, p.Format, work)
+}
+
+// cancelableReader reads standard input such that Ctrl-C ends a wait for it. It starts at the first
+// Read, so that it takes nothing from SQL that reads /dev/stdin itself.
+type cancelableReader struct {
 	ctx    context.Context
-	source io.Reader
+	reader io.Reader
 	pipe   *io.PipeReader
 }
 
-func (c *cancelable) Read(b []byte) (int, error) {
+func (c *cancelableReader) Read(b []byte) (int, error) {
 	if c.pipe == nil {
-		in, out := io.Pipe()
-		c.pipe = in
-		context.AfterFunc(c.ctx, func() { out.CloseWithError(c.ctx.Err()) })
-		go func() {
-			_, err := io.Copy(out, c.source)
-			out.CloseWithError(err)
-		}()
+		c.start()
 	}
 	return c.pipe.Read(b)
+}
+
+func (c *cancelableReader) start() {
+	readEnd, writeEnd := io.Pipe()
+	c.pipe = readEnd
+	context.AfterFunc(c.ctx, func() { writeEnd.CloseWithError(c.ctx.Err()) })
+	go func() {
+		_, err := io.Copy(writeEnd, c.reader)
+		writeEnd.CloseWithError(err)
+	}()
 }

@@ -13,8 +13,10 @@ func (p *program) queriesCommand() *cobra.Command {
 		Short: "List the canned and saved queries, or show one",
 		Example: `  perfql queries
   perfql queries hotspots > mine.sql`,
-		Args:              needs(0, 1),
+		Args:              argsBetween(0, 1),
 		ValidArgsFunction: completeQuery,
-		RunE:              action(func(_ context.Context, args []string) error { return p.Queries(strings.Join(args, "")) }),
+		RunE: action(func(_ context.Context, args []string) error {
+			return p.Queries(strings.Join(args, ""))
+		}),
 	}
 }

@@ -20,18 +20,18 @@ Each canned query is a table macro, with _ for -: FROM hot_loops().`,
 		Example: `  perfql query "SELECT report, run, wall_s FROM runs" ~/runs
   perfql query "FROM opportunities() WHERE kind = 'sync'" --db nightly.duckdb
   perfql query 'FROM loops WHERE max_thread_s > $least' -p least=1 ~/runs -o loops.parquet`,
-		Args: needs(1, -1),
+		Args: argsBetween(1, unlimited),
 		RunE: action(func(ctx context.Context, args []string) error {
 			if statements, _ := sqltext.Split(args[0]); len(statements) == 0 {
 				return usageError{errors.New("the SQL is empty")}
 			}
-			return p.with(ctx, engine.ReadOnly, args[1:], func() error {
+			return p.withDatabase(ctx, engine.ReadOnly, args[1:], func() error {
 				return p.toOutput(func() error {
 					return p.Execute(ctx, engine.Script{Query: queries.Plain("", args[0]), Params: p.Params})
 				})
 			})
 		}),
 	}
-	p.sqlFlags(cmd)
+	p.addSQLFlags(cmd)
 	return cmd
 }

@@ -16,14 +16,15 @@ func (p *program) removeCommand() *cobra.Command {
 		Long: `Deletes the reports from every table: all of them, or none if one is unknown.
 Of a report with several versions, name one: NAME@1, NAME@2, NAME@prev or NAME@latest.`,
 		Example: "  perfql remove nightly@latest --db runs.duckdb",
-		Args:    needs(1, -1),
+		Args:    argsBetween(1, unlimited),
 		RunE: action(func(ctx context.Context, names []string) error {
-			return p.with(ctx, engine.ReadWrite, nil, func() error {
+			return p.withDatabase(ctx, engine.ReadWrite, nil, func() error {
 				removed, err := p.DB.Remove(ctx, names...)
-				if err == nil {
-					p.Say("removed %s", strings.Join(removed, ", "))
+				if err != nil {
+					return err
 				}
-				return err
+				p.Say("removed %s", strings.Join(removed, ", "))
+				return nil
 			})
 		}),
 	}

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/perfql/perfql/cmd/internal/page"
-	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/internal/atomicfile"
 )
 
@@ -26,8 +24,8 @@ and makes no outside request.`,
 			if file == "" {
 				return usageError{errors.New("give the page's name with -o FILE.html")}
 			}
-			return p.with(ctx, engine.ReadOnly, paths, func() error {
-				if err := cmp.Or(p.needsData(paths), p.DB.CheckOutput(file)); err != nil {
+			return p.withReports(ctx, paths, func() error {
+				if err := p.DB.CheckOutput(file); err != nil {
 					return err
 				}
 				html, err := page.Build(ctx, p.DB, p.Params)
@@ -38,8 +36,9 @@ and makes no outside request.`,
 			})
 		}),
 	}
-	p.loadFlags(cmd)
+	p.addLoadFlags(cmd)
 	cmd.Flags().StringVarP(&file, "output", "o", "", "the `file` to write")
-	cmd.Flags().StringArrayVarP(&p.params, "param", "p", nil, "`name=value` of the filters report and app, or versions=all")
+	cmd.Flags().StringArrayVarP(&p.flags.params, "param", "p", nil,
+		"`name=value` of the filters report and app, or versions=all")
 	return cmd
 }

@@ -21,24 +21,26 @@ only the latest version of each report; -p versions=all gives the rest.`,
 		Example: `  perfql run hotspots ~/runs -p top=10
   perfql run scaling --db nightly.duckdb -p app=lulesh -o scaling.svg
   perfql run mine.sql ~/runs -p least=0.5 -f csv`,
-		Args:              needs(1, -1),
+		Args:              argsBetween(1, unlimited),
 		ValidArgsFunction: completeQuery,
 		RunE: action(func(ctx context.Context, args []string) error {
 			q, err := queries.Find(args[0])
 			if err != nil {
 				return err
 			}
-			return p.with(ctx, engine.ReadOnly, args[1:], func() error {
-				p.DB.Protect(q.File) // before -o is checked
-				if err := p.toOutput(func() error { return p.RunQuery(ctx, q, p.Params) }); err != nil {
+			return p.withDatabase(ctx, engine.ReadOnly, args[1:], func() error {
+				// This comes first, so that -o cannot name the query's own file.
+				p.DB.Protect(q.File)
+				err := p.toOutput(func() error { return p.RunQuery(ctx, q, p.Params) })
+				if err != nil {
 					return err
 				}
 				return p.Restore() // the file may have used .output
 			})
 		}),
 	}
-	p.sqlFlags(cmd)
-	_ = cmd.RegisterFlagCompletionFunc("param", completeParam) // the flag exists
+	p.addSQLFlags(cmd)
+	_ = cmd.RegisterFlagCompletionFunc("param", completeParam) // it fails only for an unknown flag
 	return cmd
 }
 
@@ -49,13 +51,14 @@ func completeQuery(_ *cobra.Command, args []string, _ string) ([]string, cobra.S
 	return queries.Names(), cobra.ShellCompDirectiveDefault
 }
 
-func completeParam(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+func completeParam(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	params := queries.Filters
 	if len(args) > 0 {
 		if q, err := queries.Find(args[0]); err == nil {
 			params = slices.Concat(q.Params, params)
 		}
 	}
+	var names []string
 	for _, param := range params {
 		names = append(names, param.Name+"=\t"+param.Doc)
 	}

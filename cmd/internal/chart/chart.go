@@ -1,76 +1,52 @@
 // Package chart draws a result as SVG, as PNG, or in the terminal.
+//
+// A query's header says which columns to draw (see queries.Chart), and what it leaves out is guessed
+// from the types of the columns. New reads the rows into points (points.go) and arranges those as
+// bars or lines (chart.go). Image and Text draw them (draw.go).
 package chart
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/render"
-	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/queries"
 )
 
-// A chart shows the first rows of a result: more could not be read.
+// A chart shows only the start of a result, since nobody could read more.
 const (
 	MaxBars  = 25
 	MaxLines = 8
-	MaxRows  = 5000 // that are looked at
+	MaxRows  = 5000 // how many rows a caller need give
 )
 
 // Chart is a result's values, ready to draw.
 type Chart struct {
-	Title  string
-	spec   queries.Chart
-	labels []string // of the bars, or along the x axis
-	series []series // one for bars
+	Title string
 	// Omitted counts the bars or lines that are left out.
 	Omitted int
+
+	spec   queries.Chart
+	labels []string // the names of the bars, or the places along the x axis
+	series []series // a bar chart has one
 }
 
+// series has a value for each label of the chart, which is NaN where it has none.
 type series struct {
 	name   string
-	values []float64 // NaN where there is none
+	values []float64
 }
 
-// Guess returns bars of the first column of floats (or else of numbers), labelled by the text before it.
-func Guess(columns []engine.Column) (queries.Chart, error) {
-	y := slices.IndexFunc(columns, engine.Column.IsFloat)
-	for i := len(columns) - 1; y < 0 && i >= 0; i-- {
-		if columns[i].IsNumber() {
-			y = i
-		}
+// New reads a result as spec says, and guesses what spec leaves out.
+func New(title string, spec queries.Chart, grid render.Grid) (*Chart, error) {
+	spec, err := complete(spec, grid.Columns)
+	if err != nil {
+		return nil, err
 	}
-	if y < 0 || len(columns) < 2 {
-		return queries.Chart{}, errors.New("a chart needs a column of labels and a column of numbers")
-	}
-	x := y - 1
-	if x < 0 {
-		x = 1
-	}
-	return queries.Chart{Kind: "bar", X: columns[x].Name, Y: columns[y].Name}, nil
-}
-
-// point is one row, read for a chart.
-type point struct {
-	x, by    []string
-	y, ideal float64
-}
-
-// New reads a result as spec says; what spec leaves out is guessed.
-func New(title string, spec queries.Chart, s render.Source) (*Chart, error) {
-	if spec.X == "" || spec.Y == "" {
-		guess, err := Guess(s.Columns)
-		if err != nil {
-			return nil, err
-		}
-		spec.Kind, spec.X, spec.Y = cmp.Or(spec.Kind, guess.Kind), cmp.Or(spec.X, guess.X), cmp.Or(spec.Y, guess.Y)
-	}
-	points, err := read(spec, s)
+	points, err := readPoints(spec, grid)
 	if err != nil {
 		return nil, err
 	}
@@ -78,138 +54,85 @@ func New(title string, spec queries.Chart, s render.Source) (*Chart, error) {
 		return nil, errors.New("there is nothing to draw")
 	}
 	c := &Chart{Title: render.Visible(title), spec: spec}
-	if spec.Kind == "line" {
-		c.lines(points)
+	if c.hasLines() {
+		c.arrangeLines(points)
 	} else {
-		c.bars(points)
+		c.arrangeBars(points)
 	}
 	return c, nil
 }
 
-func read(spec queries.Chart, s render.Source) (points []point, err error) {
-	indexes := func(names ...string) (found []int) {
-		for _, name := range names {
-			i := slices.IndexFunc(s.Columns, func(c engine.Column) bool { return c.Name == name })
-			if found = append(found, i); i < 0 {
-				err = fmt.Errorf("the result has no column %s to draw", name)
-			}
-		}
-		return found
-	}
-	x, by, y := indexes(strings.Split(spec.X, ",")...), indexes(spec.By...), indexes(spec.Y, cmp.Or(spec.Ideal, spec.Y))
-	if err != nil {
-		return nil, err
-	}
-	err = s.Rows(func(row render.Row) error {
-		texts := func(columns []int) (values []string) {
-			for _, i := range columns {
-				values = append(values, render.Visible(row[i].String))
-			}
-			return values
-		}
-		value, bad := strconv.ParseFloat(row[y[0]].String, 64)
-		ideal, _ := strconv.ParseFloat(row[y[1]].String, 64)
-		if bad == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
-			points = append(points, point{texts(x), texts(by), value, ideal})
-		}
-		return nil
-	})
-	return points, err
-}
+func (c *Chart) hasLines() bool { return c.spec.Kind == "line" }
 
-// telling returns a function that joins those of a point's by-values that differ between points.
-func telling(points []point) func(point) string {
-	varies := make([]bool, len(points[0].by))
-	for _, p := range points {
-		for i := range varies {
-			varies[i] = varies[i] || p.by[i] != points[0].by[i]
-		}
-	}
-	return func(p point) string {
-		var parts []string
-		for i, value := range p.by {
-			if varies[i] {
-				parts = append(parts, value)
-			}
-		}
-		return label(parts)
-	}
-}
-
-func label(parts []string) string {
-	var short []string
-	for _, part := range parts {
-		if part != "" {
-			short = append(short, render.Shorten(part, 36))
-		}
-	}
-	return strings.Join(short, " ")
-}
-
-func (c *Chart) bars(points []point) {
+func (c *Chart) arrangeBars(points []point) {
 	c.Omitted = max(0, len(points)-MaxBars)
 	points = points[:len(points)-c.Omitted]
-	group, values := telling(points), series{name: c.spec.Y}
+	nameGroups(points)
+	bars := series{name: c.spec.Y}
 	for _, p := range points {
-		text := label(p.x)
-		if g := group(p); g != "" {
-			text += " (" + g + ")"
+		label := p.x
+		if p.group != "" {
+			label += " (" + p.group + ")"
 		}
-		c.labels, values.values = append(c.labels, text), append(values.values, p.y)
+		c.labels = append(c.labels, label)
+		bars.values = append(bars.values, p.y)
 	}
-	c.series = []series{values}
+	c.series = []series{bars}
 }
 
-func (c *Chart) lines(points []point) {
-	group := telling(points)
-	var names []string
-	omitted := map[string]bool{}
-	points = slices.DeleteFunc(points, func(p point) bool {
-		name := group(p)
-		if !slices.Contains(names, name) && len(names) < MaxLines {
-			names = append(names, name)
-		}
-		if !slices.Contains(names, name) {
-			omitted[name] = true
-			return true
-		}
-		c.labels = append(c.labels, label(p.x))
-		return false
-	})
-	c.Omitted = len(omitted)
-	slices.SortFunc(c.labels, func(a, b string) int {
-		x, _ := strconv.ParseFloat(a, 64) // text and dates sort as text
-		y, _ := strconv.ParseFloat(b, 64)
-		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
-	})
-	c.labels = slices.Compact(c.labels)
-	add := func(name string) []float64 {
-		c.series = append(c.series, series{name, slices.Repeat([]float64{math.NaN()}, len(c.labels))})
-		return c.series[len(c.series)-1].values
+func (c *Chart) arrangeLines(points []point) {
+	nameGroups(points)
+	lines := splitByGroup(points)
+	c.Omitted = max(0, len(lines)-MaxLines)
+	lines = lines[:len(lines)-c.Omitted]
+
+	for _, p := range slices.Concat(lines...) {
+		c.labels = append(c.labels, p.x)
 	}
-	ideals := map[string][]float64{} // by where the series starts: those that start together share one
-	for _, name := range names {
-		values := add(cmp.Or(name, c.spec.Y))
-		start := ""
-		for _, p := range points {
-			if group(p) != name {
-				continue
-			}
-			at := slices.Index(c.labels, label(p.x))
-			if values[at], start = p.y, cmp.Or(start, c.labels[at]); c.spec.Ideal != "" {
-				if ideals[start] == nil {
-					ideals[start] = slices.Repeat([]float64{math.NaN()}, len(c.labels))
-				}
-				ideals[start][at] = p.ideal
-			}
+	slices.SortFunc(c.labels, compareLabels)
+	c.labels = slices.Compact(c.labels)
+
+	for _, line := range lines {
+		values := c.noValues()
+		for _, p := range line {
+			values[slices.Index(c.labels, p.x)] = p.y
+		}
+		c.series = append(c.series, series{name: cmp.Or(line[0].group, c.spec.Y), values: values})
+	}
+	if c.spec.Ideal != "" {
+		c.addIdeals(lines)
+	}
+}
+
+// addIdeals adds the ideal of each line. Lines that start at the same place share one.
+func (c *Chart) addIdeals(lines [][]point) {
+	byStart := map[string][]float64{}
+	for _, line := range lines {
+		start := line[0].x
+		if byStart[start] == nil {
+			byStart[start] = c.noValues()
+		}
+		for _, p := range line {
+			byStart[start][slices.Index(c.labels, p.x)] = p.ideal
 		}
 	}
 	for _, start := range c.labels {
-		if name := "ideal"; ideals[start] != nil {
-			if len(ideals) > 1 {
-				name += " from " + start
-			}
-			copy(add(name), ideals[start])
+		if byStart[start] == nil {
+			continue
 		}
+		name := "ideal"
+		if len(byStart) > 1 {
+			name += " from " + start
+		}
+		c.series = append(c.series, series{name: name, values: byStart[start]})
 	}
+}
+
+func (c *Chart) noValues() []float64 { return slices.Repeat([]float64{math.NaN()}, len(c.labels)) }
+
+// compareLabels orders numbers by their value, and dates and other text by their characters.
+func compareLabels(a, b string) int {
+	x, _ := strconv.ParseFloat(a, 64)
+	y, _ := strconv.ParseFloat(b, 64)
+	return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
 }

@@ -3,148 +3,221 @@ package render
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/queries"
 )
 
+// These widths are in columns of the terminal.
 const (
 	gap = 2
-	// Text columns shrink to comfortable before a column is left out, and to narrowest before rows go vertical.
-	comfortable = 16
-	narrowest   = 10
-	barWidth    = 6 // at least
+	// Text shrinks to comfortableWidth before an optional column is left out, and to narrowestWidth
+	// before the rows turn vertical.
+	comfortableWidth = 16
+	narrowestWidth   = 10
+
+	minBarWidth = 6
+	maxBarWidth = 20
 )
 
-// whence lists the columns that say where a row is from, and are often the same in all that are shown.
-var whence = []string{"app", "report", "run", "config", "module", "basis", "baseline", "estimated", "wall_estimated"}
+// When text must shrink, what a row is about keeps more room than other text, and a tree needs
+// still more for its indentation.
+const (
+	usualClaim   = 2
+	subjectClaim = 3
+	treeClaim    = 5
+)
 
-// subjects has the columns that say what a row is about, with how many halves of the usual room they get.
-var subjects = map[string]int{"function": 3, "target": 3, "name": 3, "hottest": 3, "short_name": 3, "tree": 5}
+// fit makes the table at most as wide as the terminal. It gives up the least important things
+// first: repeated context, prose on the same line, optional columns, and then the middle of long text.
+func (t *Table) fit() {
+	all := slices.Clone(t.columns)
+	for _, c := range t.columns {
+		c.claim = t.claimOf(c)
+	}
+	if !t.fits() {
+		t.moveContextToCaption()
+	}
+	if !t.fits() {
+		t.moveProseBelowRows()
+	}
+	t.omitOptionalColumns()
 
-func (l *Layout) total() int {
-	sum := gap * (len(l.columns) - 1)
-	for _, c := range l.columns {
+	limit := t.widestLimit()
+	if limit < narrowestWidth && t.rows > 0 {
+		t.columns = all
+		t.Omitted = nil
+		t.Vertical = true
+		return
+	}
+	t.shrinkTo(max(t.limitWithBar(limit), narrowestWidth))
+	t.omitLastColumns()
+	t.addBar()
+}
+
+func (t *Table) claimOf(c *column) int {
+	switch {
+	case !t.style.Layout.IsSubject(c.Name):
+		return usualClaim
+	case c.drawsTree():
+		return treeClaim
+	}
+	return subjectClaim
+}
+
+func (t *Table) width() int {
+	sum := gap * (len(t.columns) - 1)
+	for _, c := range t.columns {
 		sum += c.width
 	}
 	return sum
 }
 
-// limit cuts the text columns to at most so many columns, and reports whether the table then fits.
-func (l *Layout) limit(most int) bool {
-	for _, c := range l.columns {
-		if c.width = c.full; canShrink(c) {
-			room := most * max(subjects[c.Name], 2) / 2
-			c.width = min(c.full, max(room, min(width(c.Name), comfortable)))
+func (t *Table) fits() bool { return t.width() <= t.style.Width }
+
+// shrinkTo limits the width of ordinary text, and that of other text in proportion to its claim.
+func (t *Table) shrinkTo(limit int) {
+	for _, c := range t.columns {
+		c.width = c.fullWidth
+		if c.canShrink() {
+			forValues := limit * c.claim / usualClaim
+			forName := min(width(c.Name), comfortableWidth)
+			c.width = min(c.fullWidth, max(forValues, forName))
 		}
 	}
-	return l.total() <= l.style.Width
 }
 
-func canShrink(c *column) bool {
-	return !c.IsNumber() && c.Type != "BOOLEAN" && c.Type != "DATE" && !strings.HasPrefix(c.Type, "TIME")
-}
-
-// fit makes the table as wide as the terminal at most, giving up the least it can.
-func (l *Layout) fit() {
-	all := slices.Clone(l.columns)
-	if l.total() > l.style.Width {
-		l.liftConstants()
-	}
-	if last := len(l.columns) - 1; l.total() > l.style.Width && last > 0 && isProse(l.columns[last]) {
-		l.columns, l.remarks = l.columns[:last], l.columns[last]
-	}
-	// A column with no value at all goes first.
-	empty := slices.DeleteFunc(slices.Clone(l.style.Optional), func(name string) bool {
-		return !slices.ContainsFunc(l.columns, func(c *column) bool { return c.Name == name && !slices.Contains(c.null, false) })
-	})
-	for _, name := range slices.Concat(empty, l.style.Optional) {
-		if i := slices.IndexFunc(l.columns, func(c *column) bool { return c.Name == name }); i >= 0 && !l.limit(comfortable) {
-			l.columns, l.Omitted = slices.Delete(l.columns, i, i+1), append(l.Omitted, name)
-		}
-	}
-	most := l.style.Width
-	for most >= narrowest && !l.limit(most) {
-		most--
-	}
-	// A bar is worth a few letters of a name that is cut in any case.
-	hasShare := l.shareColumn() >= 0
-	for narrower := most; narrower >= comfortable+barWidth && hasShare; narrower-- {
-		if l.limit(narrower); l.total()+gap+barWidth <= l.style.Width && (narrower == most || most < l.widest()) {
-			most = narrower
+// widestLimit returns the largest limit at which the table fits, or less than narrowestWidth if none does.
+func (t *Table) widestLimit() int {
+	limit := t.style.Width
+	for ; limit >= narrowestWidth; limit-- {
+		t.shrinkTo(limit)
+		if t.fits() {
 			break
 		}
 	}
-	l.limit(max(most, narrowest))
-	if most < narrowest && l.rows > 0 {
-		l.columns, l.Omitted, l.Vertical = all, nil, true
-		return
-	}
-	for l.total() > l.style.Width && len(l.columns) > 1 { // a header alone
-		last := len(l.columns) - 1
-		l.columns, l.Omitted = l.columns[:last], slices.Insert(l.Omitted, 0, l.columns[last].Name)
-	}
-	l.addBar()
+	return limit
 }
 
-func (l *Layout) liftConstants() {
-	rest := slices.DeleteFunc(slices.Clone(l.columns), func(c *column) bool {
-		constant := l.rows > 0 && slices.Contains(whence, c.Name) && !slices.ContainsFunc(c.cells, func(s string) bool { return s != c.cells[0] })
-		if constant {
-			l.caption = append(l.caption, c.Name+"="+c.cells[0])
+// limitWithBar lowers a limit to make room for a bar. A bar is worth a few letters only of text
+// that is cut in any case.
+func (t *Table) limitWithBar(limit int) int {
+	cutsText := slices.ContainsFunc(t.columns, func(c *column) bool { return c.fullWidth > limit })
+	if !cutsText || t.barColumn() < 0 {
+		return limit
+	}
+	for narrower := limit; narrower >= comfortableWidth+minBarWidth; narrower-- {
+		t.shrinkTo(narrower)
+		if t.width()+gap+minBarWidth <= t.style.Width {
+			return narrower
 		}
-		return constant
-	})
-	if len(rest) == 0 {
-		l.caption = nil
-		return
 	}
-	l.columns = rest
+	return limit
 }
 
-// isProse reports whether a column holds sentences, which are wrapped and never cut.
-func isProse(c *column) bool {
-	spaces, values := 0, 0
-	for i, s := range c.cells {
-		if !c.null[i] {
-			if strings.Contains(s, "::") || isSignature(s) {
-				return false
+func (t *Table) moveContextToCaption() {
+	var caption []string
+	var rest []*column
+	for _, c := range t.columns {
+		if t.style.Layout.IsContext(c.Name) && c.isConstant() {
+			caption = append(caption, c.Name+"="+c.cells[0])
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	if len(rest) > 0 {
+		t.caption = caption
+		t.columns = rest
+	}
+}
+
+func (t *Table) moveProseBelowRows() {
+	last := len(t.columns) - 1
+	if last > 0 && t.isProse(t.columns[last]) {
+		t.remarks = t.columns[last]
+		t.columns = t.columns[:last]
+	}
+}
+
+// omitOptionalColumns leaves out columns until text has a comfortable width. Those without any value go first.
+func (t *Table) omitOptionalColumns() {
+	for _, onlyIfEmpty := range []bool{true, false} {
+		for _, name := range t.style.Optional {
+			i := slices.IndexFunc(t.columns, func(c *column) bool { return c.Name == name })
+			if i < 0 || onlyIfEmpty && !t.columns[i].isAllNull() {
+				continue
 			}
-			spaces, values = spaces+strings.Count(s, " "), values+1
+			t.shrinkTo(comfortableWidth)
+			if t.fits() {
+				return
+			}
+			t.columns = slices.Delete(t.columns, i, i+1)
+			t.Omitted = append(t.Omitted, name)
 		}
 	}
-	return c.Type == "VARCHAR" && values > 0 && spaces >= 4*values || slices.Contains([]string{"advice", "problem", "issues", "message"}, c.Name)
 }
 
-// addBar draws the first column of percentages beside it, if there is room.
-func (l *Layout) addBar() {
-	room := min(l.style.Width-l.total()-gap, 20)
-	at := l.shareColumn()
-	if room < barWidth || at < 0 {
-		return
+// omitLastColumns cuts a header that has no rows, and so cannot turn vertical.
+func (t *Table) omitLastColumns() {
+	for !t.fits() && len(t.columns) > 1 {
+		last := len(t.columns) - 1
+		t.Omitted = slices.Insert(t.Omitted, 0, t.columns[last].Name)
+		t.columns = t.columns[:last]
 	}
-	bar := &column{Column: engine.Column{Type: "VARCHAR"}, null: make([]bool, l.rows), width: room, isBar: true}
-	for _, cell := range l.columns[at].cells {
-		share, _ := strconv.ParseFloat(cell, 64) // NULL has no bar
-		bar.cells = append(bar.cells, Bar(share/100, room))
-	}
-	l.columns = slices.Insert(l.columns, at+1, bar)
 }
 
-// shareColumn returns the first column that holds percentages of a whole, or -1.
-func (l *Layout) shareColumn() int {
-	return slices.IndexFunc(l.columns, func(c *column) bool {
-		isChange := strings.HasPrefix(c.Name, "delta_") || strings.HasPrefix(c.Name, "change_")
-		return l.rows > 1 && c.IsNumber() && strings.HasSuffix(c.Name, "_pct") && !isChange && !slices.ContainsFunc(c.cells, func(cell string) bool {
-			share, _ := strconv.ParseFloat(cell, 64)
-			return share < 0 || share > 110
-		})
+// barColumn returns the index of the first column that gets a bar, or -1. A single row has nothing
+// to be compared with.
+func (t *Table) barColumn() int {
+	if t.rows < 2 {
+		return -1
+	}
+	return slices.IndexFunc(t.columns, func(c *column) bool {
+		return BarShares(t.style.Layout, c.Column, c.cells) != nil
 	})
 }
 
-func (l *Layout) widest() (most int) {
-	for _, c := range l.columns {
-		most = max(most, c.full)
+// addBar draws a bar beside its column, if there is room.
+func (t *Table) addBar() {
+	room := min(t.style.Width-t.width()-gap, maxBarWidth)
+	at := t.barColumn()
+	if room < minBarWidth || at < 0 {
+		return
 	}
-	return most
+	bar := &column{Column: engine.Column{Type: "VARCHAR"}, null: make([]bool, t.rows), width: room, isBar: true}
+	for _, share := range BarShares(t.style.Layout, t.columns[at].Column, t.columns[at].cells) {
+		bar.cells = append(bar.cells, Bar(share, room))
+	}
+	t.columns = slices.Insert(t.columns, at+1, bar)
+}
+
+// BarShares returns the length of each value's bar, from 0 to 1, or nil if the column gets no bars.
+// A percentage is a share of 100, and any other value a share of the column's largest.
+func BarShares(layout queries.Layout, c engine.Column, cells []string) []float64 {
+	// Sampling and rounding can take a share a little above 100%. A value beyond this is no share.
+	const maxPercent = 110
+	if !c.IsNumber() || !layout.MayHaveBar(c.Name) {
+		return nil
+	}
+	isPercent := layout.UnitOf(c.Name) == queries.Percent
+	shares := make([]float64, len(cells))
+	largest := 0.0
+	for i, cell := range cells {
+		value, _ := strconv.ParseFloat(cell, 64) // NULL has no bar
+		if value < 0 || isPercent && value > maxPercent {
+			return nil
+		}
+		if isFinite(value) {
+			shares[i] = value
+			largest = max(largest, value)
+		}
+	}
+	whole := largest
+	if isPercent || largest == 0 {
+		whole = 100
+	}
+	for i := range shares {
+		shares[i] = min(shares[i]/whole, 1)
+	}
+	return shares
 }

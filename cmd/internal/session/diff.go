@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,17 @@ import (
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
+)
+
+// markup says how to write a list of sentences in some format.
+type markup struct {
+	bullet string
+	escape func(string) string
+}
+
+var (
+	plainMarkup    = &markup{bullet: "  ", escape: render.Visible}
+	markdownMarkup = &markup{bullet: "- ", escape: render.EscapeMarkdown}
 )
 
 // Diff compares two reports. It says first what differs in their set-up: with
@@ -22,10 +34,19 @@ func (s *Session) Diff(ctx context.Context, options engine.LoadOptions, old, nex
 		return nil, err
 	}
 	out := s.output()
-	quote, bullet := render.Visible, "  "
-	if out.format == "markdown" {
-		quote, bullet = render.Markup, "- "
+	setup := describeSetup(c, cmp.Or(out.format.markup, plainMarkup))
+	if out.format.ForPeople {
+		_, err = fmt.Fprintln(out.w, setup)
+	} else {
+		_, err = fmt.Fprint(s.Stderr, setup)
 	}
+	if err != nil {
+		return c, err
+	}
+	return c, s.Show(ctx, r)
+}
+
+func describeSetup(c *engine.Comparison, m *markup) string {
 	var b strings.Builder
 	changed, unknown := c.SplitSetup()
 	switch {
@@ -37,18 +58,10 @@ func (s *Session) Diff(ctx context.Context, options engine.LoadOptions, old, nex
 		b.WriteString("The set-up is the same, as far as the reports tell.\n")
 	}
 	for _, line := range slices.Concat(changed, unknown) {
-		fmt.Fprintln(&b, bullet+quote(line))
+		fmt.Fprintln(&b, m.bullet+m.escape(line))
 	}
 	for _, note := range c.Notes {
-		fmt.Fprintln(&b, bullet+"note: "+quote(note))
+		fmt.Fprintln(&b, m.bullet+"note: "+m.escape(note))
 	}
-	if out.forPeople() {
-		_, err = fmt.Fprintln(out.w, b.String())
-	} else {
-		_, err = fmt.Fprint(s.Stderr, b.String())
-	}
-	if err != nil {
-		return c, err
-	}
-	return c, s.Show(ctx, r)
+	return b.String()
 }

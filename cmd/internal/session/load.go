@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -10,44 +11,82 @@ import (
 	"github.com/perfql/perfql/internal/suggest"
 )
 
-// A load that takes longer than this shows its progress on a terminal.
-const longLoad = 500 * time.Millisecond
+// Load loads reports because the user asked for just that, and ends with a line of what was loaded.
+func (s *Session) Load(ctx context.Context, options engine.LoadOptions, paths []string) (engine.Summary, error) {
+	return s.load(ctx, options, paths, true)
+}
 
-// Load loads reports. It ends with a line of what was loaded if told to, or if it took long.
-func (s *Session) Load(ctx context.Context, options engine.LoadOptions, paths []string, tell bool) (engine.Summary, error) {
-	start, shown := time.Now(), time.Time{}
-	if Columns(s.Stderr) > 0 {
-		options.Progress = func(done, total int) {
-			if time.Since(start) > longLoad && time.Since(shown) > longLoad/5 {
-				// The cursor goes back to the start, so that a message overwrites it.
-				fmt.Fprintf(s.Stderr, "loading %d of %d\r", done, total)
-				shown = time.Now()
-			}
-		}
+// LoadQuietly loads reports on the way to an answer. It has that last line only if it took long.
+func (s *Session) LoadQuietly(ctx context.Context, options engine.LoadOptions, paths []string) (engine.Summary, error) {
+	return s.load(ctx, options, paths, false)
+}
+
+func (s *Session) load(
+	ctx context.Context, options engine.LoadOptions, paths []string, alwaysSumUp bool,
+) (engine.Summary, error) {
+	line := progressLine{terminal: s.Stderr, start: time.Now()}
+	if TerminalWidth(s.Stderr) > 0 {
+		options.Progress = line.update
 	}
 	summary, err := s.DB.Load(ctx, options, paths...)
-	if !shown.IsZero() {
-		fmt.Fprint(s.Stderr, "\x1b[K")
-	}
-	names := map[engine.Outcome][]string{}
-	for _, r := range summary.Reports {
-		names[r.Outcome] = append(names[r.Outcome], r.Name)
-	}
-	if versioned := names[engine.Versioned]; len(versioned) > 0 {
-		s.Say("new content is loaded beside the old, as %s", suggest.List(versioned))
-	}
-	if replaced := names[engine.Replaced]; len(replaced) > 0 {
-		s.Say("replaced %s", suggest.List(replaced))
-	}
-	s.sayTwins(summary)
-	unchanged := names[engine.Unchanged]
-	if len(unchanged) > 0 && (options.App != "" || len(options.Tags) > 0) {
-		s.Say("already loaded, so --app and --tag do not apply: %s; `perfql load --replace` applies them", suggest.List(unchanged))
-	}
-	if len(summary.Reports) > 0 && (tell || !shown.IsZero()) {
-		s.Say("%s", describe(summary, len(unchanged)))
+	line.erase()
+	s.saySurprises(summary, options)
+	if len(summary.Reports) > 0 && (alwaysSumUp || line.wasShown()) {
+		s.Say("%s", sumUp(summary))
 	}
 	return summary, err
+}
+
+// progressLine shows on a terminal how far a long load is.
+type progressLine struct {
+	terminal io.Writer
+	start    time.Time
+	shownAt  time.Time
+}
+
+func (p *progressLine) update(done, total int) {
+	const (
+		longLoad = 500 * time.Millisecond
+		interval = 100 * time.Millisecond
+	)
+	if time.Since(p.start) > longLoad && time.Since(p.shownAt) > interval {
+		// The cursor goes back to the start, so that a message overwrites the line.
+		fmt.Fprintf(p.terminal, "loading %d of %d\r", done, total)
+		p.shownAt = time.Now()
+	}
+}
+
+func (p *progressLine) wasShown() bool { return !p.shownAt.IsZero() }
+
+func (p *progressLine) erase() {
+	if p.wasShown() {
+		fmt.Fprint(p.terminal, "\x1b[K")
+	}
+}
+
+// saySurprises says whatever a load did other than add new reports.
+func (s *Session) saySurprises(summary engine.Summary, options engine.LoadOptions) {
+	sayOf := func(outcome engine.Outcome, message string) {
+		if names := namesWith(summary, outcome); len(names) > 0 {
+			s.Say(message, suggest.List(names))
+		}
+	}
+	sayOf(engine.Versioned, "new content is loaded beside the old, as %s")
+	sayOf(engine.Replaced, "replaced %s")
+	s.sayTwins(summary)
+	if options.App != "" || len(options.Tags) > 0 {
+		sayOf(engine.Unchanged, "already loaded, so --app and --tag do not apply: %s; `perfql load --replace` applies them")
+	}
+}
+
+func namesWith(summary engine.Summary, outcome engine.Outcome) []string {
+	var names []string
+	for _, r := range summary.Reports {
+		if r.Outcome == outcome {
+			names = append(names, r.Name)
+		}
+	}
+	return names
 }
 
 // sayTwins counts the reports that are copies of others, since each counts again in any sum over reports.
@@ -64,15 +103,13 @@ func (s *Session) sayTwins(summary engine.Summary) {
 	}
 }
 
-func describe(summary engine.Summary, unchanged int) string {
-	var sentences, rows []string
-	if n := len(summary.Reports) - unchanged; n > 0 {
-		for i, n := range []int{summary.Runs, summary.Functions, summary.Loops, summary.Regions, summary.Notices} {
-			if n > 0 {
-				rows = append(rows, Count(n, []string{"run", "function", "loop", "region", "notice"}[i]))
-			}
-		}
-		sentences = append(sentences, fmt.Sprintf("loaded %s: %s", Count(n, "report"), strings.Join(rows, ", ")))
+// sumUp returns a line such as "loaded 1 report: 2 runs, 30 functions; 3 reports unchanged".
+func sumUp(summary engine.Summary) string {
+	unchanged := len(namesWith(summary, engine.Unchanged))
+	loaded := len(summary.Reports) - unchanged
+	var sentences []string
+	if loaded > 0 {
+		sentences = append(sentences, fmt.Sprintf("loaded %s: %s", Count(loaded, "report"), countRows(summary)))
 	}
 	if unchanged > 0 {
 		sentences = append(sentences, Count(unchanged, "report")+" unchanged")
@@ -80,10 +117,17 @@ func describe(summary engine.Summary, unchanged int) string {
 	return strings.Join(sentences, "; ")
 }
 
-// Count returns "1 run" or "2 runs".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+func countRows(summary engine.Summary) string {
+	var counts []string
+	add := func(n int, noun string) {
+		if n > 0 {
+			counts = append(counts, Count(n, noun))
+		}
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	add(summary.Runs, "run")
+	add(summary.Functions, "function")
+	add(summary.Loops, "loop")
+	add(summary.Regions, "region")
+	add(summary.Notices, "notice")
+	return strings.Join(counts, ", ")
 }

@@ -4,130 +4,116 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/perfql/perfql/internal/atomicfile"
-	"github.com/perfql/perfql/internal/suggest"
 )
-
-// Formats lists the output formats.
-var Formats = []string{"table", "csv", "tsv", "json", "jsonl", "markdown", "line", "parquet", "xlsx", "svg", "png"}
-
-// aliases are other names for formats: file extensions, and sqlite3's and DuckDB's modes.
-var aliases = map[string]string{
-	"txt": "table", "box": "table", "duckbox": "table", "column": "table", "md": "markdown",
-	"tabs": "tsv", "ndjson": "jsonl", "jsonlines": "jsonl", "lines": "line",
-}
-
-// ParseFormat returns the format with a name.
-func ParseFormat(name string) (string, error) {
-	name = strings.ToLower(name)
-	if format := cmp.Or(aliases[name], name); slices.Contains(Formats, format) {
-		return format, nil
-	}
-	return "", fmt.Errorf("no format %q%s the formats are %s", name, cmp.Or(suggest.Near(name, Formats), ";"), strings.Join(Formats, ", "))
-}
-
-// FormatOf returns the format that a file's extension names, or "".
-func FormatOf(file string) string {
-	format, _ := ParseFormat(strings.TrimPrefix(filepath.Ext(file), "."))
-	return format
-}
 
 // output is where results go.
 type output struct {
-	w       io.Writer
-	format  string
-	columns int  // of a terminal, else 0
-	color   bool // may be used
-	toFile  bool
+	w      io.Writer
+	format *Format
+	width  int // a terminal's columns, and 0 for anything else
+	color  bool
+	isFile bool
+
+	// pending is the file that appears at Restore, under the name path.
 	pending *atomicfile.File
-	name    string
-	results int
-	failed  bool
+	path    string
+	results int  // how many results have been written
+	failed  bool // writing one of them failed
 }
 
-func (o *output) isBinary() bool {
-	return o.format == "parquet" || o.format == "xlsx" || o.format == "png"
-}
-
-func (o *output) forPeople() bool {
-	return slices.Contains([]string{"table", "line", "markdown"}, o.format)
-}
-
+// output returns where results go now.
 func (s *Session) output() *output {
-	if s.file != nil {
-		s.file.format = cmp.Or(s.file.format, s.Format, "table")
-		return s.file
+	if s.redirected != nil {
+		// The first use settles the format, so that a file never has two.
+		s.redirected.format = cmp.Or(s.redirected.format, s.Format, Table)
+		return s.redirected
 	}
-	o := &output{w: s.Stdout, format: cmp.Or(s.Format, "table"), columns: Columns(s.Stdout), color: Colored(s.Stdout)}
-	if f, ok := s.Stdout.(*os.File); ok {
-		info, err := f.Stat()
-		o.toFile = err == nil && info.Mode().IsRegular()
+	return &output{
+		w:      s.Stdout,
+		format: cmp.Or(s.Format, Table),
+		width:  TerminalWidth(s.Stdout),
+		color:  Colored(s.Stdout),
+		isFile: isRegularFile(s.Stdout),
 	}
-	return o
 }
+
+// OnTerminal reports whether results go to a terminal now.
+func (s *Session) OnTerminal() bool { return s.output().width > 0 }
 
 // CheckFormat refuses a binary format on a terminal.
 func (s *Session) CheckFormat() error {
-	if o := s.output(); o.isBinary() && o.columns > 0 {
-		return fmt.Errorf("%s is binary and is not written to a terminal; send it to a file", o.format)
+	out := s.output()
+	if out.format.Binary && out.width > 0 {
+		return fmt.Errorf("%s is binary and is not written to a terminal; send it to a file", out.format.Name)
 	}
 	return nil
 }
 
-// Redirect sends results to a file until Restore. With no format, the file's
-// extension tells it or else the session's does.
-func (s *Session) Redirect(file, format string) error {
-	if err := cmp.Or(s.Restore(), s.DB.CheckOutput(file)); err != nil {
+// Redirect sends results to a file until Restore. If format is nil, the file's extension tells it,
+// or else it is the session's.
+func (s *Session) Redirect(path string, format *Format) error {
+	if err := s.Restore(); err != nil {
 		return err
 	}
-	if file == "/dev/stdout" || file == "-" {
-		s.file = &output{w: s.Stdout, format: format, columns: Columns(s.Stdout)}
+	if err := s.DB.CheckOutput(path); err != nil {
+		return err
+	}
+	if path == "/dev/stdout" || path == "-" {
+		s.redirected = &output{w: s.Stdout, format: format, width: TerminalWidth(s.Stdout)}
 		return nil
 	}
-	f, err := atomicfile.Create(file)
+	file, err := atomicfile.Create(path)
 	if err != nil {
 		return err
 	}
-	s.file = &output{w: f.File, format: cmp.Or(format, FormatOf(file)), columns: Columns(f.File), toFile: true, pending: f, name: file}
+	s.redirected = &output{
+		w:       file.File,
+		format:  cmp.Or(format, FormatOf(path)),
+		width:   TerminalWidth(file.File),
+		isFile:  true,
+		pending: file,
+		path:    path,
+	}
 	return nil
 }
 
 // Restore completes the file that results went to, and sends them to Stdout
 // again. If writing a result failed, the file that was there before stays.
 func (s *Session) Restore() error {
-	o := s.file
-	if s.file = nil; o == nil || o.pending == nil {
+	out := s.redirected
+	s.redirected = nil
+	if out == nil || out.pending == nil {
 		return nil
 	}
-	defer o.pending.Discard()
+	defer out.pending.Discard()
 	switch {
-	case o.failed:
-		return fmt.Errorf("%s is not written, since a result for it failed", o.name)
-	case o.results == 0 && o.isBinary():
-		return fmt.Errorf("%s is not written: no statement gave rows", o.name)
+	case out.failed:
+		return fmt.Errorf("%s is not written, since a result for it failed", out.path)
+	case out.results == 0 && out.format != nil && out.format.Binary:
+		return fmt.Errorf("%s is not written: no statement gave rows", out.path)
 	}
-	return o.pending.Commit()
+	return out.pending.Commit()
 }
 
 // Abandon sends results to Stdout again, and leaves the file as it was before Redirect.
 func (s *Session) Abandon() {
-	if s.file != nil && s.file.pending != nil {
-		s.file.pending.Discard()
+	if s.redirected != nil && s.redirected.pending != nil {
+		s.redirected.pending.Discard()
 	}
-	s.file = nil
+	s.redirected = nil
 }
 
-// Aside runs work with its results going to a file, and then goes on as before.
-func (s *Session) Aside(file, format string, work func() error) error {
-	before := s.file
-	s.file = nil
-	defer func() { s.Abandon(); s.file = before }()
-	if err := s.Redirect(file, format); err != nil {
+// WithFile runs work with its results going to a file. Later results go where they went before.
+func (s *Session) WithFile(path string, format *Format, work func() error) error {
+	before := s.redirected
+	s.redirected = nil
+	defer func() {
+		s.Abandon()
+		s.redirected = before
+	}()
+	if err := s.Redirect(path, format); err != nil {
 		return err
 	}
 	if err := work(); err != nil {
@@ -135,6 +121,3 @@ func (s *Session) Aside(file, format string, work func() error) error {
 	}
 	return s.Restore()
 }
-
-// OnTerminal reports whether results go to a terminal now.
-func (s *Session) OnTerminal() bool { return s.output().columns > 0 }

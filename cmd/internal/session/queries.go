@@ -33,7 +33,7 @@ func (s *Session) Queries(name string) error {
 
 // ShowList writes names with their meanings, which wrap and are never cut.
 func (s *Session) ShowList(rows [][]string) error {
-	return render.List(s.Writer(), rows, s.output().columns)
+	return render.List(s.Writer(), rows, s.output().width)
 }
 
 // ParseParams reads arguments of the form name=value.

@@ -1,18 +1,18 @@
-// Package session is the one path from a statement to its output, for the
-// command line and the shell alike. Data goes to the Output, and everything
-// else to Stderr.
+// Package session is the one path from a statement to its output, for the command line and the
+// shell alike. Results go to Stdout or to a file, and everything else to Stderr.
+//
+// Execute runs a script, and Show writes each result. Where a result goes is in output.go. How it is
+// written is in formats.go, whose table also gives parsing, help and completion: a new format is one
+// entry there and its writer. Messages go through messages.go, which adds the flag or command that
+// helps with an error, since the engine knows none. load.go, diff.go and queries.go do the work of
+// the commands that exist both on the command line and in the shell.
 package session
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"syscall"
 	"time"
-
-	"golang.org/x/term"
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
@@ -27,59 +27,21 @@ type Session struct {
 	Stdout io.Writer
 	Stderr io.Writer
 
-	// Format is that of Stdout, and of a file whose name tells none.
-	Format   string
+	// Format is that of Stdout, and of a file whose name tells none. If it is nil, it is Table.
+	Format   *Format
 	Raw      bool
 	NoHeader bool
 	Null     *string // nil for each format's own
 	MaxRows  int     // 0 for all
 	Timer    bool
-	// AllRows tells how to see the rows that a terminal did not get.
-	AllRows string
+	// AllRowsHint tells how to see the rows that a terminal did not get.
+	AllRowsHint string
 
 	// Last is the last result shown.
 	Last *engine.Result
 
-	file *output // if set, results go there
-}
-
-// Columns returns the width of w if it is a terminal, and otherwise 0.
-func Columns(w io.Writer) int {
-	f, ok := w.(*os.File)
-	if !ok || !term.IsTerminal(int(f.Fd())) {
-		return 0
-	}
-	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
-		return width
-	}
-	return 80
-}
-
-// Colored reports whether w may get colours.
-func Colored(w io.Writer) bool {
-	return Columns(w) > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-// IsClosedPipe reports whether an error only means that the reader has seen enough.
-func IsClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
-
-// Say writes a line to Stderr. It may quote a report, so control characters are spelt out.
-func (s *Session) Say(format string, args ...any) {
-	fmt.Fprintf(render.Guard(s.Stderr), format+"\n", args...)
-}
-
-// Complain writes an error to Stderr, each of several on its own line.
-func (s *Session) Complain(err error) {
-	if several, ok := errors.AsType[*engine.LoadError](err); ok {
-		for _, e := range several.Errors {
-			s.Complain(e)
-		}
-		return
-	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
-	}
-	s.Say("perfql: %v", err)
+	// redirected is where results go in place of Stdout, or nil.
+	redirected *output
 }
 
 // Close closes the database, and says so if that undoes a transaction.
@@ -102,17 +64,12 @@ func (s *Session) Execute(ctx context.Context, script engine.Script) error {
 
 // Show writes a result to the current output, and says what data it lacks.
 func (s *Session) Show(ctx context.Context, r *engine.Result) error {
-	out, empty := s.output(), false
-	isChart := out.format == "svg" || out.format == "png"
-	if (out.forPeople() || isChart) && r.Query.Needs.Source != "" {
-		n, err := r.Count(ctx)
-		if err != nil {
-			return err
-		}
-		empty = n == 0
+	out := s.output()
+	onlyRemark, err := remarkReplaces(ctx, r, out.format)
+	if err != nil {
+		return err
 	}
-	// People get the reason in place of an empty table; a program still gets its header.
-	if !empty {
+	if !onlyRemark {
 		if err := s.write(ctx, r, out, s.MaxRows); err != nil {
 			return err
 		}
@@ -121,21 +78,37 @@ func (s *Session) Show(ctx context.Context, r *engine.Result) error {
 		s.Last.Discard()
 	}
 	s.Last = r
+
 	remark, err := r.Explain(ctx)
-	if empty && isChart && err == nil {
+	if err != nil {
+		return err
+	}
+	remark = remarkWithHint(remark)
+	if onlyRemark && out.format.Image {
 		out.failed = true
 		return errors.New("there is nothing to draw: " + remark)
 	}
 	if remark != "" {
 		s.Say("%s", remark)
 	}
-	return err
+	return nil
 }
 
-// ShowAll writes all rows of a result to w as they would look on Stdout.
+// remarkReplaces reports whether a result is empty and its query can say why. People then get the
+// reason in place of an empty table, while a program still gets its header.
+func remarkReplaces(ctx context.Context, r *engine.Result, format *Format) (bool, error) {
+	if r.Query.Needs.Source == "" || !format.ForPeople && !format.Image {
+		return false, nil
+	}
+	count, err := r.Count(ctx)
+	return count == 0, err
+}
+
+// ShowAll writes all rows of a result to w as they would look on Stdout. If results go to a file
+// now, so does this one.
 func (s *Session) ShowAll(ctx context.Context, r *engine.Result, w io.Writer) error {
 	out := s.output()
-	if s.file == nil {
+	if s.redirected == nil {
 		out.w = w
 	}
 	return s.write(ctx, r, out, 0)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
+	"math"
 
 	"github.com/perfql/perfql/cmd/internal/chart"
 	"github.com/perfql/perfql/cmd/internal/render"
@@ -13,157 +13,145 @@ import (
 	"github.com/perfql/perfql/queries"
 )
 
-// Source keeps a result and returns the rows in the given ranges, each an offset and a count.
-func Source(ctx context.Context, r *engine.Result, ranges ...[2]int) (render.Source, error) {
+// imageWidth is the width of a chart in pixels.
+const imageWidth = 1000
+
+// request is what the writer of a format is given.
+type request struct {
+	session *Session
+	result  *engine.Result
+	out     *output
+	w       io.Writer // write here, not to out.w
+	maxRows int       // how many rows of a table a terminal gets; 0 for all
+	chart   queries.Chart
+}
+
+// write writes a result in the output's format.
+func (s *Session) write(ctx context.Context, r *engine.Result, out *output, maxRows int) error {
+	return s.send(ctx, request{session: s, result: r, out: out, maxRows: maxRows, chart: r.Query.Chart})
+}
+
+// send hands a request to the writer of its format, and notes on the output how that went.
+func (s *Session) send(ctx context.Context, req request) (err error) {
+	out := req.out
+	defer func() {
+		out.results++
+		out.failed = out.failed || err != nil
+	}()
+	if err := s.CheckFormat(); err != nil {
+		return err
+	}
+	if out.results > 0 && out.format.HoldsOneResult() {
+		return fmt.Errorf("a file of %s holds one result, and this is a second", out.format.Name)
+	}
+	req.w = out.w
+	if out.width > 0 && !out.format.colored {
+		req.w = render.Guard(out.w)
+	}
+	return out.format.write(ctx, req)
+}
+
+// null returns the text for NULL: the user's if there is one, and otherwise the format's own.
+func (req request) null(own string) string { return *cmp.Or(req.session.Null, &own) }
+
+// span is a stretch of a result's rows. It may reach past the end.
+type span struct{ offset, count int }
+
+var allRows = span{count: math.MaxInt}
+
+// gridOf keeps a result, and returns the given stretches of it as text.
+func gridOf(ctx context.Context, r *engine.Result, spans ...span) (render.Grid, error) {
 	if err := r.Keep(ctx); err != nil {
-		return render.Source{}, err
+		return render.Grid{}, err
 	}
 	columns, err := r.Columns(ctx)
-	return render.Source{Columns: columns, Rows: func(use func(render.Row) error) error {
-		for _, at := range ranges {
-			if err := r.Text(ctx, at[0], at[1], use); err != nil {
+	if err != nil {
+		return render.Grid{}, err
+	}
+	eachRow := func(use func(render.Row) error) error {
+		for _, rows := range spans {
+			if err := r.Text(ctx, rows.offset, rows.count, use); err != nil {
 				return err
 			}
 		}
 		return nil
-	}}, err
+	}
+	return render.Grid{Columns: columns, EachRow: eachRow}, nil
 }
 
-func (s *Session) null(otherwise string) string { return *cmp.Or(s.Null, &otherwise) }
+// writeByEngine writes the formats that DuckDB has itself.
+func writeByEngine(ctx context.Context, req request) error {
+	return req.result.Write(ctx, req.w, engine.WriteOptions{
+		Format:   engine.Format(req.out.format.Name),
+		Raw:      req.session.Raw,
+		NoHeader: req.session.NoHeader,
+		Null:     req.null(""),
+	})
+}
 
-func (s *Session) write(ctx context.Context, r *engine.Result, out *output, maxRows int) (err error) {
-	defer func() { out.results, out.failed = out.results+1, out.failed || err != nil }()
-	if err := s.CheckFormat(); err != nil {
-		return err
-	}
-	if out.results > 0 && (out.isBinary() || out.format == "svg") {
-		return fmt.Errorf("a file of %s holds one result, and this is a second", out.format)
-	}
-	w := out.w
-	if out.columns > 0 && out.format != "table" {
-		w = render.Guard(w)
-	}
-	switch out.format {
-	case "table":
-		return s.writeTable(ctx, r, out, maxRows)
-	case "svg", "png":
-		return s.writeImage(ctx, r, r.Query.Chart, w, out.format)
-	case "line", "markdown", "xlsx":
-	default:
-		return r.Write(ctx, w, engine.WriteOptions{Format: engine.Format(out.format), Raw: s.Raw, NoHeader: s.NoHeader, Null: s.null("")})
-	}
-	count, err := r.Count(ctx)
+func writeLines(ctx context.Context, req request) error {
+	grid, err := gridOf(ctx, req.result, allRows)
 	if err != nil {
 		return err
 	}
-	source, err := Source(ctx, r, [2]int{0, count})
-	switch {
-	case err != nil:
-		return err
-	case out.format == "line":
-		return render.Lines(w, source, s.null("NULL"))
-	case out.format == "markdown":
-		return render.Markdown(w, source, s.null(""))
-	case count > render.MaxSheetRows:
-		return fmt.Errorf("xlsx holds at most %d rows, and the result has %d; use csv or parquet", render.MaxSheetRows, count)
-	}
-	return render.Workbook(w, source)
+	return render.Lines(req.w, grid, req.null("NULL"))
 }
 
-func (s *Session) style(out *output) render.Style {
-	return render.Style{Width: out.columns, Round: !out.toFile, Color: out.color, NoHeader: s.NoHeader, Null: s.null("NULL")}
-}
-
-func (s *Session) writeTable(ctx context.Context, r *engine.Result, out *output, maxRows int) error {
-	count, err := r.Count(ctx)
+func writeMarkdown(ctx context.Context, req request) error {
+	grid, err := gridOf(ctx, req.result, allRows)
 	if err != nil {
 		return err
 	}
-	if columns, err := r.Columns(ctx); err == nil && len(columns) == 2 && columns[1].Name == "explain_value" {
-		return r.Text(ctx, 0, count, func(row render.Row) error {
-			_, err := fmt.Fprintln(render.Guard(out.w), row[1].String)
-			return err
-		})
-	}
-	style := s.style(out)
-	style.Optional = r.Query.Optional
-	lay := func(most int) (*render.Layout, error) {
-		ranges := [][2]int{{0, count}}
-		if out.columns > 0 && most > 0 && count > most {
-			tail := most / 4 // the first rows of a ranking matter most
-			ranges, style.SkipAt, style.Skipped = [][2]int{{0, most - tail}, {count - tail, tail}}, most-tail, count-most
-		}
-		source, err := Source(ctx, r, ranges...)
-		if err != nil {
-			return nil, err
-		}
-		return render.NewLayout(source, style)
-	}
-	layout, err := lay(maxRows)
-	if fewer := max(5, maxRows/8); err == nil && layout.Vertical && maxRows > fewer && count > fewer {
-		if short, _ := lay(fewer); short != nil && short.Vertical {
-			layout = short
-		}
-	}
+	return render.Markdown(req.w, grid, req.null(""))
+}
+
+func writeWorkbook(ctx context.Context, req request) error {
+	count, err := req.result.Count(ctx)
 	if err != nil {
 		return err
 	}
-	if err := layout.Write(out.w); err != nil {
+	if count > render.MaxSheetRows {
+		return fmt.Errorf("xlsx holds at most %d rows, and the result has %d; use csv or parquet",
+			render.MaxSheetRows, count)
+	}
+	grid, err := gridOf(ctx, req.result, allRows)
+	if err != nil {
 		return err
 	}
-	if out.columns > 0 {
-		s.footer(count, layout)
-	}
-	return nil
+	return render.Workbook(req.w, grid)
 }
 
-func (s *Session) footer(count int, layout *render.Layout) {
-	var parts []string
-	switch skipped := layout.Skipped(); {
-	case skipped > 0:
-		parts = append(parts, fmt.Sprintf("%d rows, %d shown; %s", count, count-skipped, s.AllRows))
-	case count == 0 || count >= 10:
-		parts = append(parts, fmt.Sprintf("%d rows", count))
+func writeImage(ctx context.Context, req request) error {
+	c, err := newChart(ctx, req.result, req.chart)
+	if err != nil {
+		return err
 	}
-	if len(layout.Omitted) > 0 {
-		parts = append(parts, "no room for "+strings.Join(layout.Omitted, ", "))
+	image, err := c.Image(req.out.format.Name, imageWidth)
+	if err != nil {
+		return err
 	}
-	if len(parts) > 0 {
-		s.Say("(%s)", strings.Join(parts, "; "))
-	}
+	_, err = req.w.Write(image)
+	return err
 }
 
 func newChart(ctx context.Context, r *engine.Result, spec queries.Chart) (*chart.Chart, error) {
-	source, err := Source(ctx, r, [2]int{0, chart.MaxRows})
+	grid, err := gridOf(ctx, r, span{count: chart.MaxRows})
 	if err != nil {
 		return nil, err
 	}
-	return chart.New(r.Query.Question, spec, source)
+	return chart.New(r.Query.Question, spec, grid)
 }
 
-func (s *Session) writeImage(ctx context.Context, r *engine.Result, spec queries.Chart, w io.Writer, format string) error {
+// Chart draws a result into an image file or, if path is empty, as text.
+func (s *Session) Chart(ctx context.Context, r *engine.Result, spec queries.Chart, path string) error {
+	if path != "" {
+		return s.WithFile(path, nil, func() error {
+			return s.send(ctx, request{session: s, result: r, out: s.output(), chart: spec})
+		})
+	}
 	c, err := newChart(ctx, r, spec)
 	if err != nil {
 		return err
 	}
-	image, err := c.Image(format, 1000)
-	if err == nil {
-		_, err = w.Write(image)
-	}
-	return err
-}
-
-// Chart draws a result into an SVG or PNG file or, with none, as text.
-func (s *Session) Chart(ctx context.Context, r *engine.Result, spec queries.Chart, file string) error {
-	if file == "" {
-		c, err := newChart(ctx, r, spec)
-		if err != nil {
-			return err
-		}
-		return c.Text(s.Writer(), cmp.Or(s.output().columns, 80))
-	}
-	return s.Aside(file, "", func() error {
-		s.file.results++
-		return s.writeImage(ctx, r, spec, s.file.w, s.file.format)
-	})
+	return c.Text(s.Writer(), cmp.Or(s.output().width, usualWidth))
 }

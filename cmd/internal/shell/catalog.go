@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,15 +13,43 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-// tablesLike returns the tables and views whose names match the pattern of LIKE in args, if any.
+// values returns the first column of a query whose failure only means that there is nothing to offer.
+func (sh *Shell) values(ctx context.Context, query string, args ...any) []string {
+	values, _ := sh.DB.Strings(ctx, query, args...)
+	return values
+}
+
+// userTables lists the tables and views, without those that perfql keeps for itself.
+var userTables = "SELECT name FROM (SHOW TABLES) WHERE NOT starts_with(name, '_') AND name <> " +
+	sqltext.Quote(schema.FormatTable)
+
+func (sh *Shell) tableNames(ctx context.Context) []string { return sh.values(ctx, userTables) }
+
+// tablesLike returns the tables and views whose names match the pattern in args, if there is one.
+// It is a pattern of LIKE, in which * is as good as %.
 func (sh *Shell) tablesLike(ctx context.Context, args []string) ([]string, error) {
-	pattern := strings.ReplaceAll(cmp.Or(strings.Join(args, ""), "%"), "*", "%")
-	all := sh.tableNames(ctx)
-	names, err := sh.DB.Strings(ctx, "SELECT name FROM (SELECT unnest(?::VARCHAR[]) AS name) WHERE name ILIKE ?", append(all, ""), pattern)
-	if names = slices.DeleteFunc(names, func(name string) bool { return name == "" }); err == nil && len(names) == 0 {
-		err = fmt.Errorf("no table %q%s", pattern, suggest.Near(pattern, all))
+	pattern := "%"
+	if len(args) > 0 && args[0] != "" {
+		pattern = strings.ReplaceAll(args[0], "*", "%")
+	}
+	names, err := sh.DB.Strings(ctx, userTables+" AND name ILIKE ?", pattern)
+	if err == nil && len(names) == 0 {
+		return nil, fmt.Errorf("no table %q%s", pattern, suggest.Near(pattern, sh.tableNames(ctx)))
 	}
 	return names, err
+}
+
+// columnsOf describes a relation, which is whatever can follow FROM.
+func (sh *Shell) columnsOf(ctx context.Context, relation string) ([]engine.Column, error) {
+	pairs, err := sh.DB.Strings(ctx, "SELECT column_name || chr(0) || column_type FROM (DESCRIBE FROM "+relation+")")
+	if err != nil {
+		return nil, err
+	}
+	columns := make([]engine.Column, len(pairs))
+	for i, pair := range pairs {
+		columns[i].Name, columns[i].Type, _ = strings.Cut(pair, "\x00")
+	}
+	return columns, nil
 }
 
 func (sh *Shell) tables(ctx context.Context, args []string) error {
@@ -32,22 +59,13 @@ func (sh *Shell) tables(ctx context.Context, args []string) error {
 	}
 	var rows [][]string
 	for _, name := range names {
-		row := []string{name, ""}
-		if t := schema.Lookup(name); t != nil {
-			row[1] = t.Doc
+		about := ""
+		if table := schema.Lookup(name); table != nil {
+			about = table.Doc
 		}
-		rows = append(rows, row)
+		rows = append(rows, []string{name, about})
 	}
 	return sh.ShowList(rows)
-}
-
-// columnsOf returns the name and type of each column of a table or macro.
-func (sh *Shell) columnsOf(ctx context.Context, source string) (columns [][]string, err error) {
-	described, err := sh.DB.Strings(ctx, "SELECT column_name || chr(0) || column_type FROM (DESCRIBE FROM "+source+")")
-	for _, d := range described {
-		columns = append(columns, strings.SplitN(d, "\x00", 2))
-	}
-	return columns, err
 }
 
 func (sh *Shell) schema(ctx context.Context, args []string) error {
@@ -55,32 +73,39 @@ func (sh *Shell) schema(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	var b strings.Builder
 	for _, name := range names {
-		if views := sh.values(ctx, "SELECT sql FROM duckdb_views() WHERE view_name = ?", name); len(views) > 0 && schema.Lookup(name) == nil {
-			fmt.Fprintln(&b, views[0])
-			continue
-		}
-		columns, err := sh.columnsOf(ctx, sqltext.QuoteName(name))
+		statement, err := sh.createStatement(ctx, name)
 		if err != nil {
 			return err
 		}
-		var lines []string
-		for _, c := range columns {
-			lines = append(lines, "    "+asName(c[0])+" "+c[1])
+		if _, err := fmt.Fprintln(sh.Writer(), statement); err != nil {
+			return err
 		}
-		fmt.Fprintf(&b, "CREATE TABLE %s (\n%s\n);\n", asName(name), strings.Join(lines, ",\n"))
 	}
-	_, err = fmt.Fprint(sh.Writer(), b.String())
-	return err
+	return nil
 }
 
-// asName quotes a name only if it needs that.
-func asName(name string) string {
-	for t := range sqltext.Tokens(name) {
-		if t.Kind == sqltext.Word && t.Text == name && !slices.Contains(keywords, strings.ToLower(name)) {
-			return name
-		}
+// createStatement shows perfql's own tables as tables, even where a view stands in for one.
+func (sh *Shell) createStatement(ctx context.Context, name string) (string, error) {
+	views := sh.values(ctx, "SELECT sql FROM duckdb_views() WHERE view_name = ?", name)
+	if len(views) > 0 && schema.Lookup(name) == nil {
+		return views[0], nil
+	}
+	columns, err := sh.columnsOf(ctx, sqltext.QuoteName(name))
+	if err != nil {
+		return "", err
+	}
+	var lines []string
+	for _, c := range columns {
+		lines = append(lines, "    "+quoteIfNeeded(c.Name)+" "+c.Type)
+	}
+	return fmt.Sprintf("CREATE TABLE %s (\n%s\n);", quoteIfNeeded(name), strings.Join(lines, ",\n")), nil
+}
+
+func quoteIfNeeded(name string) string {
+	tokens := slices.Collect(sqltext.Tokens(name))
+	if len(tokens) == 1 && tokens[0].Kind == sqltext.Word && !isKeyword(name) {
+		return name
 	}
 	return sqltext.QuoteName(name)
 }
@@ -89,47 +114,62 @@ func (sh *Shell) describe(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		return sh.tables(ctx, nil)
 	}
-	name, meanings := strings.TrimSuffix(args[0], "()"), map[string]string{}
-	source, tables := sqltext.QuoteName(name), sh.tableNames(ctx)
-	var about, params string
-	if t := schema.Lookup(name); t != nil {
-		about = t.Doc
-		for _, c := range t.Columns() {
+	name := strings.TrimSuffix(args[0], "()")
+	if table := schema.Lookup(name); table != nil {
+		meanings := map[string]string{}
+		for _, c := range table.Columns() {
 			meanings[c.Name] = c.Doc
 		}
-	} else if !slices.Contains(tables, name) {
-		q, err := queries.Find(name)
-		if err != nil {
-			return fmt.Errorf("no table or query %q%s", name, suggest.Near(name, append(tables, queries.Names()...)))
-		}
-		if !q.IsCanned() {
-			return sh.Queries(name)
-		}
-		source, about, meanings = queries.MacroName(q.Name)+"()", strings.TrimSpace(q.Question+"\n\n"+q.Doc), q.Meanings()
-		for _, p := range q.Params {
-			params += fmt.Sprintf("%s=%s: %s\n", p.Name, p.Default, p.Doc)
-		}
+		return sh.explainColumns(ctx, sqltext.QuoteName(name), table.Doc+"\n\n", meanings)
 	}
-	rows, err := sh.columnsOf(ctx, source)
+	tables := sh.tableNames(ctx)
+	if slices.Contains(tables, name) {
+		return sh.explainColumns(ctx, sqltext.QuoteName(name), "", nil)
+	}
+	q, err := queries.Find(name)
+	if err != nil {
+		return fmt.Errorf("no table or query %q%s", name, suggest.Near(name, append(tables, queries.Names()...)))
+	}
+	if !q.IsCanned() {
+		// A saved query is no macro, so only running it would tell its columns.
+		return sh.Queries(name)
+	}
+	introduction := strings.TrimSpace(q.Question+"\n\n"+q.Doc) + "\n"
+	for _, p := range q.Params {
+		introduction += fmt.Sprintf("%s=%s: %s\n", p.Name, p.Default, p.Doc)
+	}
+	return sh.explainColumns(ctx, queries.MacroName(q.Name)+"()", introduction+"\n", q.Meanings())
+}
+
+// explainColumns lists the name, type and meaning of each column of a relation.
+func (sh *Shell) explainColumns(ctx context.Context, relation, introduction string, meanings map[string]string) error {
+	columns, err := sh.columnsOf(ctx, relation)
 	if err != nil {
 		return err
 	}
-	for i, row := range rows {
-		kind, _, _ := strings.Cut(row[1], "(")
-		rows[i] = []string{row[0], strings.ToLower(kind), meanings[row[0]]}
+	var rows [][]string
+	for _, c := range columns {
+		baseType, _, _ := strings.Cut(c.Type, "(")
+		rows = append(rows, []string{c.Name, strings.ToLower(baseType), meanings[c.Name]})
 	}
-	if about != "" {
-		if _, err := fmt.Fprintf(sh.Writer(), "%s\n%s\n", about, params); err != nil {
-			return err
-		}
+	if _, err := fmt.Fprint(sh.Writer(), introduction); err != nil {
+		return err
 	}
 	return sh.ShowList(rows)
 }
 
+const reportsQuery = `-- optional: path, loaded_at
+SELECT report, string_agg(DISTINCT app, ', ' ORDER BY app) AS app, count(*) AS runs, format, tool_version AS maqao,
+       date_trunc('second', loaded_at) AS loaded_at, path
+FROM reports JOIN runs USING (report)
+GROUP BY ALL
+ORDER BY report`
+
 func (sh *Shell) reports(ctx context.Context, _ []string) error {
-	q := queries.Plain("", `SELECT report, string_agg(DISTINCT app, ', ' ORDER BY app) AS app, count(*) AS runs, format, tool_version AS maqao,
-		date_trunc('second', loaded_at) AS loaded_at, path FROM reports JOIN runs USING (report) GROUP BY ALL ORDER BY report`)
-	q.Optional = []string{"path", "loaded_at"}
+	q, err := queries.Parse("", "", reportsQuery)
+	if err != nil {
+		return err
+	}
 	return sh.Execute(ctx, engine.Script{Query: q})
 }
 

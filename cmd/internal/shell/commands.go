@@ -5,89 +5,160 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/session"
 	"github.com/perfql/perfql/internal/suggest"
-	"github.com/perfql/perfql/queries"
 )
 
 // command is a dot-command.
 type command struct {
-	name, usage, help string
-	least, most       int // arguments
-	run               func(sh *Shell, ctx context.Context, args []string) error
-	// complete offers what can follow args, where word has been typed.
-	complete func(sh *Shell, ctx context.Context, args []string, word string) []string
+	name             string
+	aliases          []string
+	usage            string
+	help             string
+	minArgs, maxArgs int
+	run              func(sh *Shell, ctx context.Context, args []string) error
+	complete         argumentCompleter // nil if there is nothing to offer
 }
 
-const many = 1 << 20
+const unlimited = math.MaxInt
 
+// commands lists the dot-commands. It is a function because .help, which is in the list, reads the list.
 func commands() []command {
-	choice := func(words ...string) func(*Shell, context.Context, []string, string) []string {
-		return func(*Shell, context.Context, []string, string) []string { return words }
-	}
-	file := func(_ *Shell, _ context.Context, _ []string, word string) []string { return files(word) }
-	table := func(sh *Shell, ctx context.Context, _ []string, _ string) []string { return sh.tableNames(ctx) }
-	query := func(*Shell, context.Context, []string, string) []string { return queries.Names() }
-	report := func(sh *Shell, ctx context.Context, _ []string, word string) []string {
-		return append(sh.values(ctx, "SELECT report FROM reports"), files(word)...)
-	}
-	return []command{
-		{".chart", "[FILE] [bar|line] [x=C y=C by=C]", "Draw the last result, as text or into an .svg or .png file", 0, 6, (*Shell).chart, file},
-		{".describe", "[TABLE|QUERY]", "Explain each column of a table or a query", 0, 1, (*Shell).describe,
-			func(sh *Shell, ctx context.Context, _ []string, _ string) []string {
-				return append(sh.tableNames(ctx), queries.Names()...)
-			}},
-		{".diff", "OLD NEW", "Compare two reports, each a PATH or REPORT[:RUN]", 2, 2, (*Shell).diff, report},
-		{".edit", "", "Change the last statement in $EDITOR, and run it", 0, 0, (*Shell).edit, nil},
-		{".export", "FILE|DIR [FORMAT]", "Write the last result to a FILE with a known extension, or all tables to a DIR", 1, 2, (*Shell).export, file},
-		{".headers", "on|off", "Show or hide the names of columns", 1, 1, (*Shell).headers, choice("on", "off")},
-		{".help", "[COMMAND]", "List the commands", 0, 1, (*Shell).help, nil},
-		{".last", "", "Show all rows of the last result, through $PAGER if it is set", 0, 0, (*Shell).last, nil},
-		{".load", "[NAME=]PATH...", "Load reports from folders, files or archives", 1, many, (*Shell).load, file},
-		{".maxrows", "[N]", "Show at most N rows of a table; 0 for all", 0, 1, (*Shell).maxRows, nil},
-		{".mode", "[FORMAT]", "Set the output format: " + strings.Join(session.Formats, ", "), 0, 1, (*Shell).mode, choice(session.Formats...)},
-		{".nullvalue", "TEXT", "Show NULL as TEXT", 1, 1, (*Shell).nullValue, nil},
-		{".once", "FILE", "Send the next command's results to FILE", 1, 1, (*Shell).outputOnce, file},
-		{".open", "[--write] [FILE]", "Use another database; without FILE, an empty one in memory", 0, 2, (*Shell).open, file},
-		{".output", "[FILE]", "Send results to FILE, which appears at the next .output or on leaving", 0, 1, (*Shell).output, file},
-		{".param", "[NAME=VALUE...|unset NAME|clear]", "List or set the values of $parameters", 0, many, (*Shell).param, choice("set", "unset", "clear")},
-		{".queries", "[NAME]", "List the canned and saved queries, or show one", 0, 1, (*Shell).queries, query},
-		{".quit", "", "Leave; so do .exit and Ctrl-D", 0, 0, func(*Shell, context.Context, []string) error { return errQuit }, nil},
-		{".read", "FILE", "Run the statements and commands in FILE", 1, 1, (*Shell).read, file},
-		{".reports", "", "List the reports", 0, 0, (*Shell).reports, nil},
-		{".run", "NAME|FILE.sql [NAME=VALUE...]", "Run a canned or saved query", 1, many, (*Shell).run, (*Shell).completeRun},
-		{".save", "[--replace] NAME [QUESTION]", "Keep the last statement as a saved query", 1, many, (*Shell).save, nil},
-		{".schema", "[PATTERN]", "Show the CREATE statements of tables", 0, 1, (*Shell).schema, table},
-		{".tables", "[PATTERN]", "List the tables and views", 0, 1, (*Shell).tables, table},
-		{".timer", "on|off", "Show how long each statement takes", 1, 1, (*Shell).timer, choice("on", "off")},
-	}
+	return []command{{
+		name: ".chart", usage: "[FILE] [bar|line] [x=C y=C by=C]", maxArgs: 6,
+		help: "Draw the last result, as text or into an .svg or .png file",
+		run:  (*Shell).chart, complete: (*Shell).completeFile,
+	}, {
+		name: ".describe", usage: "[TABLE|QUERY]", maxArgs: 1,
+		help: "Explain each column of a table or a query",
+		run:  (*Shell).describe, complete: (*Shell).completeTableOrQuery,
+	}, {
+		name: ".diff", usage: "OLD NEW", minArgs: 2, maxArgs: 2,
+		help: "Compare two reports, each a PATH or REPORT[:RUN]",
+		run:  (*Shell).diff, complete: (*Shell).completeReport,
+	}, {
+		name: ".edit",
+		help: "Change the last statement in $EDITOR, and run it",
+		run:  (*Shell).edit,
+	}, {
+		name: ".export", usage: "FILE|DIR [FORMAT]", minArgs: 1, maxArgs: 2,
+		help: "Write the last result to a FILE with a known extension, or all tables to a DIR",
+		run:  (*Shell).export, complete: (*Shell).completeFile,
+	}, {
+		name: ".headers", usage: "on|off", minArgs: 1, maxArgs: 1,
+		help: "Show or hide the names of columns",
+		run:  (*Shell).headers, complete: oneOf("on", "off"),
+	}, {
+		name: ".help", aliases: []string{".h"}, usage: "[COMMAND]", maxArgs: 1,
+		help: "List the commands",
+		run:  (*Shell).help,
+	}, {
+		name: ".last",
+		help: "Show all rows of the last result, through $PAGER if it is set",
+		run:  (*Shell).last,
+	}, {
+		name: ".load", usage: "[NAME=]PATH...", minArgs: 1, maxArgs: unlimited,
+		help: "Load reports from folders, files or archives",
+		run:  (*Shell).load, complete: (*Shell).completeFile,
+	}, {
+		name: ".maxrows", usage: "[N]", maxArgs: 1,
+		help: "Show at most N rows of a table; 0 for all",
+		run:  (*Shell).maxRows,
+	}, {
+		name: ".mode", usage: "[FORMAT]", maxArgs: 1,
+		help: "Set the output format: " + strings.Join(session.FormatNames(), ", "),
+		run:  (*Shell).mode, complete: oneOf(session.FormatNames()...),
+	}, {
+		name: ".nullvalue", usage: "TEXT", minArgs: 1, maxArgs: 1,
+		help: "Show NULL as TEXT",
+		run:  (*Shell).nullValue,
+	}, {
+		name: ".once", usage: "FILE", minArgs: 1, maxArgs: 1,
+		help: "Send the next command's results to FILE",
+		run:  (*Shell).once, complete: (*Shell).completeFile,
+	}, {
+		name: ".open", usage: "[--write] [FILE]", maxArgs: 2,
+		help: "Use another database; without FILE, an empty one in memory",
+		run:  (*Shell).open, complete: (*Shell).completeFile,
+	}, {
+		name: ".output", usage: "[FILE]", maxArgs: 1,
+		help: "Send results to FILE, which appears at the next .output or on leaving",
+		run:  (*Shell).output, complete: (*Shell).completeFile,
+	}, {
+		name: ".param", aliases: []string{".parameter"}, usage: "[NAME=VALUE...|unset NAME|clear]", maxArgs: unlimited,
+		help: "List or set the values of $parameters",
+		run:  (*Shell).param, complete: oneOf("set", "unset", "clear"),
+	}, {
+		name: ".queries", usage: "[NAME]", maxArgs: 1,
+		help: "List the canned and saved queries, or show one",
+		run:  (*Shell).queries, complete: (*Shell).completeQuery,
+	}, {
+		name: ".quit", aliases: []string{".exit", ".q"},
+		help: "Leave; so do .exit and Ctrl-D",
+		run:  (*Shell).quit,
+	}, {
+		name: ".read", usage: "FILE", minArgs: 1, maxArgs: 1,
+		help: "Run the statements and commands in FILE",
+		run:  (*Shell).read, complete: (*Shell).completeFile,
+	}, {
+		name: ".reports",
+		help: "List the reports",
+		run:  (*Shell).reports,
+	}, {
+		name: ".run", usage: "NAME|FILE.sql [NAME=VALUE...]", minArgs: 1, maxArgs: unlimited,
+		help: "Run a canned or saved query",
+		run:  (*Shell).run, complete: (*Shell).completeRun,
+	}, {
+		name: ".save", usage: "[--replace] NAME [QUESTION]", minArgs: 1, maxArgs: unlimited,
+		help: "Keep the last statement as a saved query",
+		run:  (*Shell).save,
+	}, {
+		name: ".schema", usage: "[PATTERN]", maxArgs: 1,
+		help: "Show the CREATE statements of tables",
+		run:  (*Shell).schema, complete: (*Shell).completeTable,
+	}, {
+		name: ".tables", usage: "[PATTERN]", maxArgs: 1,
+		help: "List the tables and views",
+		run:  (*Shell).tables, complete: (*Shell).completeTable,
+	}, {
+		name: ".timer", usage: "on|off", minArgs: 1, maxArgs: 1,
+		help: "Show how long each statement takes",
+		run:  (*Shell).timer, complete: oneOf("on", "off"),
+	}}
 }
+
+func (c command) synopsis() string { return strings.TrimSpace(c.name + " " + c.usage) }
 
 // Help returns each dot-command's usage and meaning.
-func Help() (rows [][]string) {
+func Help() [][]string {
+	var rows [][]string
 	for _, c := range commands() {
-		rows = append(rows, []string{strings.TrimSpace(c.name + " " + c.usage), c.help})
+		rows = append(rows, []string{c.synopsis(), c.help})
 	}
 	return rows
 }
 
-// findCommand accepts any start of a name that only one command has.
+// findCommand accepts an alias, and any start of a name that only one command has.
 func findCommand(name string) (command, error) {
-	name = cmp.Or(map[string]string{".exit": ".quit", ".q": ".quit", ".h": ".help", ".header": ".headers", ".parameter": ".param"}[name], name)
 	var names []string
-	var found []command
+	var matches []command
 	for _, c := range commands() {
-		if names = append(names, c.name); strings.HasPrefix(c.name, name) {
-			found = append(found, c)
+		if slices.Contains(c.aliases, name) {
+			return c, nil
+		}
+		names = append(names, c.name)
+		if strings.HasPrefix(c.name, name) {
+			matches = append(matches, c)
 		}
 	}
-	if len(found) == 1 {
-		return found[0], nil
+	if len(matches) != 1 {
+		return command{}, fmt.Errorf("no command %s%s .help lists them", name, cmp.Or(suggest.Near(name, names), ";"))
 	}
-	return command{}, fmt.Errorf("no command %s%s .help lists them", name, cmp.Or(suggest.Near(name, names), ";"))
+	return matches[0], nil
 }
 
 func (sh *Shell) dispatch(ctx context.Context, line string) error {
@@ -99,69 +170,74 @@ func (sh *Shell) dispatch(ctx context.Context, line string) error {
 	if err != nil {
 		return err
 	}
-	if n := len(words) - 1; n < c.least || n > c.most {
-		return fmt.Errorf("usage: %s %s", c.name, c.usage)
+	args := words[1:]
+	if len(args) < c.minArgs || len(args) > c.maxArgs {
+		return fmt.Errorf("usage: %s", c.synopsis())
 	}
-	return c.run(sh, ctx, words[1:])
+	return c.run(sh, ctx, args)
 }
 
-// splitWords splits at spaces outside quotes. A quote counts at the start of a
-// word or a value, so that a name may hold an apostrophe.
-func splitWords(line string) (words []string, err error) {
-	for line = strings.TrimSpace(line); line != ""; line = strings.TrimSpace(line) {
-		end := strings.IndexAny(line+" ", " \t")
-		open := 0
-		if !strings.ContainsAny(line[:1], `'"`) {
-			open = strings.IndexByte(line[:end], '=') + 1
+// splitWords splits a line at the spaces outside quotes.
+func splitWords(line string) ([]string, error) {
+	var words []string
+	for line = strings.TrimSpace(line); line != ""; {
+		word, rest, err := cutWord(line)
+		if err != nil {
+			return nil, err
 		}
-		if open == end || !strings.ContainsAny(line[open:open+1], `'"`) {
-			words, line = append(words, expandHome(line[:end])), line[end:]
-			continue
-		}
-		quoted, rest, closed := strings.Cut(line[open+1:]+" ", line[open:open+1]+" ")
-		if !closed {
-			return nil, errors.New("a quote is not closed")
-		}
-		words, line = append(words, line[:open]+expandHome(quoted)), rest
+		words = append(words, word)
+		line = strings.TrimSpace(rest)
 	}
 	return words, nil
 }
 
+// cutWord takes the first word off a line. A quote counts only at the start of the word or after its
+// first =, so that a name may hold an apostrophe.
+func cutWord(line string) (word, rest string, err error) {
+	end := strings.IndexAny(line+" ", " \t")
+	valueStart := 0
+	if !isQuote(line[0]) {
+		valueStart = strings.IndexByte(line[:end], '=') + 1
+	}
+	if valueStart == end || !isQuote(line[valueStart]) {
+		return expandHome(line[:end]), line[end:], nil
+	}
+	quote := string(line[valueStart])
+	value, rest, closed := strings.Cut(line[valueStart+1:]+" ", quote+" ")
+	if !closed {
+		return "", "", errors.New("a quote is not closed")
+	}
+	return line[:valueStart] + expandHome(value), rest, nil
+}
+
+func isQuote(c byte) bool { return c == '\'' || c == '"' }
+
 func (sh *Shell) help(_ context.Context, args []string) error {
+	if len(args) == 1 {
+		return sh.helpFor("." + strings.TrimPrefix(args[0], "."))
+	}
+	// A longer synopsis goes after the help, or it would leave all the others little room.
+	const maxSynopsis = 24
 	var rows [][]string
 	for _, c := range commands() {
-		switch {
-		case len(args) == 0 && len(c.name+c.usage) < 24:
-			rows = append(rows, []string{c.name + " " + c.usage, c.help})
-		case len(args) == 0:
-			rows = append(rows, []string{c.name + " ...", c.help + ": " + c.name + " " + c.usage})
-		case strings.HasPrefix(c.name, "."+strings.TrimPrefix(args[0], ".")):
-			rows = append(rows, []string{c.name + " " + c.usage, c.help})
+		row := []string{c.synopsis(), c.help}
+		if len(c.synopsis()) > maxSynopsis {
+			row = []string{c.name + " ...", c.help + ": " + c.synopsis()}
 		}
-	}
-	if len(rows) == 0 {
-		_, err := findCommand("." + strings.TrimPrefix(args[0], "."))
-		return err
+		rows = append(rows, row)
 	}
 	return sh.ShowList(rows)
 }
 
-func (sh *Shell) completeRun(ctx context.Context, args []string, word string) (candidates []string) {
-	if len(args) == 0 {
-		for _, name := range queries.Names() {
-			candidates = append(candidates, name+" ")
+// helpFor explains the commands whose names start in a given way, or else the one with that alias.
+func (sh *Shell) helpFor(start string) error {
+	rows := slices.DeleteFunc(Help(), func(row []string) bool { return !strings.HasPrefix(row[0], start) })
+	if len(rows) == 0 {
+		c, err := findCommand(start)
+		if err != nil {
+			return err
 		}
-		return append(candidates, slices.DeleteFunc(files(word), func(path string) bool {
-			return word == "" || !strings.HasSuffix(path, ".sql") && !strings.HasSuffix(path, "/")
-		})...)
+		rows = [][]string{{c.synopsis(), c.help}}
 	}
-	if name, _, ok := strings.Cut(word, "="); ok && slices.Contains([]string{"report", "app", "run"}, name) {
-		return sh.values(ctx, "SELECT DISTINCT '"+name+"=' || "+name+" FROM runs")
-	}
-	if q, err := queries.Find(args[0]); err == nil {
-		for _, p := range slices.Concat(q.Params, queries.Filters) {
-			candidates = append(candidates, p.Name+"=")
-		}
-	}
-	return candidates
+	return sh.ShowList(rows)
 }

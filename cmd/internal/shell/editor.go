@@ -23,14 +23,18 @@ type editor struct {
 	terminal *os.File
 	screen   io.Writer
 	history  history
-	lent     atomic.Bool // another program has the terminal
+
+	lineLength atomic.Int64 // how many characters the line being edited has
+	suspended  atomic.Bool  // another program has the terminal
 }
 
-type (
-	completer func(before, after string) (endings []string, typed int)
-	painter   func(line string) string
-)
+// completer returns how the text before the cursor can go on, and how much of that word is typed.
+type completer func(before, after string) (endings []string, typed int)
 
+// painter returns a line with its colours.
+type painter func(line string) string
+
+// These translate between a command, its form in readline's buffer (see keys.go), and its form on the screen.
 var (
 	toLine   = strings.NewReplacer("\t", string(tabStandIn), "\n", string(newlineStandIn))
 	fromLine = strings.NewReplacer(string(tabStandIn), "\t", string(newlineStandIn), "\n")
@@ -48,57 +52,81 @@ func (c completer) Do(line []rune, pos int) (endings [][]rune, typed int) {
 }
 
 func (p painter) Paint(line []rune, _ int) []rune {
-	text, entered := strings.CutSuffix(string(line), "\n") // readline ends a line by adding that
-	if text = toScreen.Replace(p(fromLine.Replace(text))); entered {
+	// readline adds a line break when the line is entered, and that one must stay a line break.
+	text, entered := strings.CutSuffix(string(line), "\n")
+	text = toScreen.Replace(p(fromLine.Replace(text)))
+	if entered {
 		text += "\n"
 	}
 	return []rune(text)
 }
 
 func newEditor(terminal *os.File, screen io.Writer, complete completer, paint painter) (*editor, error) {
-	e := &editor{keys: newKeys(terminal), terminal: terminal, screen: screen, history: openHistory()}
-	var length atomic.Int64 // of the line being edited
+	const minWidth = 20
+	e := &editor{keys: newKeys(terminal), terminal: terminal, screen: screen, history: openHistory(historyFile())}
 	config := &readline.Config{
-		Stdin: e.keys, Stdout: screen, Stderr: screen, AutoComplete: complete, Painter: paint,
-		HistoryLimit: maxHistory, DisableAutoSaveHistory: true, HistorySearchFold: true, InterruptPrompt: "^C", EOFPrompt: "\n",
-		FuncIsTerminal: func() bool { return true },
-		FuncGetWidth:   func() int { return max(session.Columns(screen), 20) },
-		// readline takes the Delete key for Ctrl-D, and would leave on an empty line.
-		FuncFilterInputRune: func(r rune) (rune, bool) {
-			if r == deleteStandIn {
-				return readline.CharDelete, length.Load() > 0
-			}
-			// It would spend Ctrl-C on closing the list or the search, and keep the line.
-			if r == readline.CharInterrupt && e.line.Operation.IsInCompleteMode() {
-				e.line.Operation.ExitCompleteMode(true)
-			} else if r == readline.CharInterrupt && e.line.Operation.IsSearchMode() {
-				e.line.Operation.ExitSearchMode(true)
-			}
-			return r, true
-		},
+		Stdin:                  e.keys,
+		Stdout:                 screen,
+		Stderr:                 screen,
+		AutoComplete:           complete,
+		Painter:                paint,
+		HistoryLimit:           maxHistory,
+		DisableAutoSaveHistory: true,
+		HistorySearchFold:      true,
+		InterruptPrompt:        "^C",
+		EOFPrompt:              "\n",
+		FuncIsTerminal:         func() bool { return true },
+		FuncGetWidth:           func() int { return max(session.TerminalWidth(screen), minWidth) },
+		FuncFilterInputRune:    e.filterKey,
 	}
 	config.SetListener(func(line []rune, _ int, _ rune) ([]rune, int, bool) {
-		length.Store(int64(len(line)))
+		e.lineLength.Store(int64(len(line)))
 		return nil, 0, false
 	})
 	var err error
-	if e.line, err = readline.NewEx(config); err != nil {
+	e.line, err = readline.NewEx(config)
+	if err != nil {
 		return nil, err
 	}
 	for _, entry := range e.history.entries {
-		_ = e.line.SaveHistory(toLine.Replace(entry)) // it has no file to fail on
+		e.offerForRecall(entry)
 	}
 	return e, nil
 }
 
-const bracketedPaste = "\x1b[?2004"
+// filterKey mends two habits of readline. It returns the key to act on, and whether to act at all.
+func (e *editor) filterKey(key rune) (rune, bool) {
+	switch key {
+	case deleteStandIn:
+		// readline takes the Delete key for Ctrl-D, and would leave on an empty line.
+		return readline.CharDelete, e.lineLength.Load() > 0
+	case readline.CharInterrupt:
+		// readline would spend Ctrl-C on closing the list or the search, and keep the line.
+		if e.line.Operation.IsInCompleteMode() {
+			e.line.Operation.ExitCompleteMode(true)
+		} else if e.line.Operation.IsSearchMode() {
+			e.line.Operation.ExitSearchMode(true)
+		}
+	}
+	return key, true
+}
+
+// offerForRecall gives a command to readline's own history, which has no file and so cannot fail.
+func (e *editor) offerForRecall(command string) { _ = e.line.SaveHistory(toLine.Replace(command)) }
+
+// These escape codes ask the terminal to mark the start and end of a paste, and to stop that.
+const (
+	markPastes     = "\x1b[?2004h"
+	stopMarkPastes = "\x1b[?2004l"
+)
 
 func (e *editor) read(ctx context.Context, prompt string) (string, error) {
 	if os.Getenv("TERM") != "dumb" {
-		fmt.Fprint(e.screen, bracketedPaste+"h")
-		defer fmt.Fprint(e.screen, bracketedPaste+"l")
+		fmt.Fprint(e.screen, markPastes)
+		defer fmt.Fprint(e.screen, stopMarkPastes)
 	}
-	defer context.AfterFunc(ctx, func() { _ = e.keys.Close() })()
+	stopWatching := context.AfterFunc(ctx, func() { _ = e.keys.Close() })
+	defer stopWatching()
 	e.keys.listen(true)
 	defer e.keys.listen(false)
 	e.line.SetPrompt(prompt)
@@ -109,8 +137,9 @@ func (e *editor) read(ctx context.Context, prompt string) (string, error) {
 func (e *editor) dropTypeahead() { e.keys.drop() }
 
 func (e *editor) remember(command string) {
-	if e.history.add(command) {
-		_ = e.line.SaveHistory(toLine.Replace(command)) // it has no file to fail on
+	isNew := e.history.add(command)
+	if isNew {
+		e.offerForRecall(command)
 	}
 }
 

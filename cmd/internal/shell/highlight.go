@@ -15,27 +15,53 @@ var keywords = strings.Fields(`all alter and anti as asc attach begin between by
 	set show summarize table tables temp then to true unbounded union unpivot update use using values view when
 	where window with`)
 
-var colors = map[sqltext.Kind]string{
-	sqltext.Word: "\x1b[32m", sqltext.String: "\x1b[33m", sqltext.Number: "\x1b[35m",
-	sqltext.Param: "\x1b[36m", sqltext.Comment: "\x1b[2m",
+func isKeyword(word string) bool { return slices.Contains(keywords, strings.ToLower(word)) }
+
+// These escape codes set the colour of the text after them.
+const (
+	green   = "\x1b[32m"
+	yellow  = "\x1b[33m"
+	magenta = "\x1b[35m"
+	cyan    = "\x1b[36m"
+	faint   = "\x1b[2m"
+	reset   = "\x1b[0m"
+)
+
+// colorOf returns the colour of a token, or "" if it has none.
+func colorOf(token sqltext.Token) string {
+	switch {
+	case token.Kind == sqltext.Word && isKeyword(token.Text):
+		return green
+	case token.Kind == sqltext.String:
+		return yellow
+	case token.Kind == sqltext.Number:
+		return magenta
+	case token.Kind == sqltext.Param:
+		return cyan
+	case token.Kind == sqltext.Comment:
+		return faint
+	}
+	return ""
 }
 
 // highlight colours a line that follows the earlier lines of its statement.
 func highlight(earlier, line string) string {
-	const reset = "\x1b[0m"
 	if earlier == "" && strings.HasPrefix(line, ".") {
 		end := strings.IndexByte(line+" ", ' ')
-		return colors[sqltext.Param] + line[:end] + reset + line[end:]
+		return cyan + line[:end] + reset + line[end:]
 	}
 	var b strings.Builder
-	for t := range sqltext.Tokens(earlier + line) {
-		text := t.Text[min(max(len(earlier)-t.Offset, 0), len(t.Text)):]
-		color := colors[t.Kind]
-		if text == "" || color == "" || t.Kind == sqltext.Word && !slices.Contains(keywords, strings.ToLower(t.Text)) {
-			b.WriteString(text)
-		} else {
-			b.WriteString(color + text + reset)
+	for token := range sqltext.Tokens(earlier + line) {
+		// A string or a comment may start on an earlier line.
+		alreadyShown := max(len(earlier)-token.Offset, 0)
+		if alreadyShown >= len(token.Text) {
+			continue
 		}
+		text := token.Text[alreadyShown:]
+		if color := colorOf(token); color != "" {
+			text = color + text + reset
+		}
+		b.WriteString(text)
 	}
 	return b.String()
 }

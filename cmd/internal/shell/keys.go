@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 )
@@ -23,6 +24,7 @@ const (
 const (
 	pasteStart = "\x1b[200~"
 	pasteEnd   = "\x1b[201~"
+	deleteKey  = "\x1b[3~"
 )
 
 // keys is the terminal's input, made fit for readline. It tells a paste from
@@ -35,10 +37,10 @@ type keys struct {
 	wake      *sync.Cond
 	listening bool
 	closed    bool
-	ready     []byte // for readline
+	ready     []byte // the keys that readline has yet to get
 	unended   []byte // a paste whose end has not come
 	pasting   bool
-	indenting bool // the line has only had white space
+	indenting bool // the line has had only white space so far
 }
 
 func newKeys(terminal *os.File) *keys {
@@ -47,6 +49,7 @@ func newKeys(terminal *os.File) *keys {
 	return k
 }
 
+// change runs f under the lock, and wakes a waiting Read.
 func (k *keys) change(f func()) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
@@ -87,61 +90,85 @@ func (k *keys) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// fill waits a little for keys, and takes those that came.
+// fill waits a little for keys, and takes those that came. The caller holds the lock.
 func (k *keys) fill() error {
-	const patience = 100 * time.Millisecond
 	k.mutex.Unlock()
-	n, err := unix.Poll([]unix.PollFd{{Fd: int32(k.terminal.Fd()), Events: unix.POLLIN}}, int(patience.Milliseconds()))
+	hasKeys := waitForInput(k.terminal, 100*time.Millisecond)
 	k.mutex.Lock()
-	if errors.Is(err, unix.EINTR) || n == 0 || !k.listening {
+	if !hasKeys || !k.listening {
 		return nil
 	}
 	chunk := make([]byte, 1<<16)
-	n, err = k.terminal.Read(chunk)
+	n, err := k.terminal.Read(chunk)
 	k.take(chunk[:n])
 	return err
 }
 
-var pasted = strings.NewReplacer("\r\n", "\r", "\t", string(tabStandIn))
+// waitForInput reports whether a read of the terminal would return at once. A read that has begun
+// cannot be called off, and would take the first key from an editor or a pager. This uses select,
+// since poll does not work on the terminals of macOS.
+func waitForInput(terminal *os.File, patience time.Duration) bool {
+	fd := int(terminal.Fd())
+	var readable unix.FdSet
+	readable.Set(fd)
+	timeout := unix.NsecToTimeval(patience.Nanoseconds())
+	n, err := unix.Select(fd+1, &readable, nil, nil, &timeout)
+	if err != nil {
+		return !errors.Is(err, unix.EINTR) // the read will report any other error
+	}
+	return n > 0
+}
 
 // take translates what one read of the terminal gave.
 func (k *keys) take(chunk []byte) {
 	k.unended = append(k.unended, chunk...)
 	for len(k.unended) > 0 {
-		if k.pasting {
-			text, rest, ended := bytes.Cut(k.unended, []byte(pasteEnd))
-			if !ended {
-				return
-			}
-			// No pasted control character may act as a key.
-			k.ready = append(k.ready, strings.Map(func(r rune) rune {
-				if r < ' ' && r != '\r' && r != '\n' || r == 0x7f {
-					return -1
-				}
-				return r
-			}, pasted.Replace(string(text)))...)
-			k.unended, k.pasting, k.indenting = rest, false, false
+		if !k.pasting {
+			var typed []byte
+			typed, k.unended, k.pasting = bytes.Cut(k.unended, []byte(pasteStart))
+			k.takeTyped(typed)
 			continue
 		}
-		var typed []byte
-		typed, k.unended, k.pasting = bytes.Cut(k.unended, []byte(pasteStart))
-		k.typed(typed)
+		pasted, rest, ended := bytes.Cut(k.unended, []byte(pasteEnd))
+		if !ended {
+			return
+		}
+		k.takePasted(string(pasted))
+		k.unended = rest
+		k.pasting = false
 	}
 }
 
-// typed takes keys outside the marks of a paste. A terminal may not send those,
+// takePasted takes text from between the marks of a paste. No control character in it may act as a key.
+func (k *keys) takePasted(text string) {
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\r") {
+		if r == '\t' {
+			r = tabStandIn
+		}
+		isControl := r < ' ' || r == 0x7f
+		if !isControl || r == '\r' || r == '\n' {
+			k.ready = utf8.AppendRune(k.ready, r)
+		}
+	}
+	k.indenting = false
+}
+
+// takeTyped takes keys outside the marks of a paste. A terminal may not send those marks,
 // so a tab is also text if it indents, or if more text came in the same instant.
-func (k *keys) typed(keys []byte) {
-	keys = bytes.ReplaceAll(bytes.ReplaceAll(keys, []byte("\x1b[3~"), []byte(string(deleteStandIn))), []byte("\r\n"), []byte("\r"))
+func (k *keys) takeTyped(keys []byte) {
+	keys = bytes.ReplaceAll(keys, []byte(deleteKey), []byte(string(deleteStandIn)))
+	keys = bytes.ReplaceAll(keys, []byte("\r\n"), []byte("\r"))
 	lastText := bytes.LastIndexFunc(keys, func(r rune) bool { return r >= ' ' })
 	for i, c := range keys {
 		switch {
-		case c == 0: // readline's sign for the end of input
+		case c == 0: // readline would take it for the end of input
 		case c == '\t' && (i < lastText || k.indenting && len(keys) > 1):
-			k.ready = append(k.ready, string(tabStandIn)...)
+			k.ready = utf8.AppendRune(k.ready, tabStandIn)
 		default:
 			k.ready = append(k.ready, c)
 		}
-		k.indenting = c == '\r' || c == '\n' || k.indenting && (c == ' ' || c == '\t')
+		endsLine := c == '\r' || c == '\n'
+		isBlank := c == ' ' || c == '\t'
+		k.indenting = endsLine || k.indenting && isBlank
 	}
 }

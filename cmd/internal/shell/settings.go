@@ -14,24 +14,32 @@ import (
 	"github.com/perfql/perfql/engine"
 )
 
-func setSwitch(setting *bool, word string, on bool) error {
+func parseSwitch(word string) (on bool, err error) {
 	switch strings.ToLower(word) {
 	case "on", "true", "yes", "1":
-		*setting = on
+		return true, nil
 	case "off", "false", "no", "0":
-		*setting = !on
-	default:
-		return fmt.Errorf("%q is neither on nor off", word)
+		return false, nil
 	}
-	return nil
+	return false, fmt.Errorf("%q is neither on nor off", word)
 }
 
 func (sh *Shell) headers(_ context.Context, args []string) error {
-	return setSwitch(&sh.NoHeader, args[0], false)
+	on, err := parseSwitch(args[0])
+	if err != nil {
+		return err
+	}
+	sh.NoHeader = !on
+	return nil
 }
 
 func (sh *Shell) timer(_ context.Context, args []string) error {
-	return setSwitch(&sh.Timer, args[0], true)
+	on, err := parseSwitch(args[0])
+	if err != nil {
+		return err
+	}
+	sh.Timer = on
+	return nil
 }
 
 func (sh *Shell) nullValue(_ context.Context, args []string) error {
@@ -54,78 +62,93 @@ func (sh *Shell) maxRows(_ context.Context, args []string) error {
 
 func (sh *Shell) mode(_ context.Context, args []string) error {
 	if len(args) == 0 {
-		sh.Say("%s", cmp.Or(sh.Format, "table"))
+		sh.Say("%s", cmp.Or(sh.Format, session.Table).Name)
 		return nil
 	}
 	format, err := session.ParseFormat(args[0])
-	if err == nil {
-		sh.Format = format
+	if err != nil {
+		return err
 	}
-	return err
+	sh.Format = format
+	return nil
 }
 
 func (sh *Shell) output(_ context.Context, args []string) error {
 	if len(args) == 0 || args[0] == "stdout" {
 		return sh.Restore()
 	}
-	// A mode that was chosen outranks the extension, as in sqlite3; tables are for the screen.
-	format := sh.Format
-	if format == "table" || slices.Contains([]string{"parquet", "xlsx", "svg", "png"}, session.FormatOf(args[0])) || session.FormatOf(args[0]) == "" {
-		format = ""
+	file := args[0]
+	// A mode that was chosen outranks the extension of a text format, as in sqlite3. The mode table
+	// does not, since that is for the screen.
+	format := session.FormatOf(file)
+	modeChosen := sh.Format != nil && sh.Format != session.Table
+	if modeChosen && format != nil && !format.HoldsOneResult() {
+		format = sh.Format
 	}
-	return sh.Redirect(args[0], format)
+	return sh.Redirect(file, format)
 }
 
-func (sh *Shell) outputOnce(ctx context.Context, args []string) error {
+func (sh *Shell) once(ctx context.Context, args []string) error {
 	err := sh.output(ctx, args)
-	sh.once = err == nil
+	sh.onceFile = err == nil
 	return err
 }
 
+// param takes sqlite3's forms too: "set NAME VALUE", "NAME VALUE" and "list".
 func (sh *Shell) param(_ context.Context, args []string) error {
-	name := func(i int) string { return strings.ToLower(strings.TrimLeft(args[i], "$:@")) }
 	if sh.Params == nil {
 		sh.Params = engine.Params{}
 	}
 	switch {
 	case len(args) == 0 || len(args) == 1 && args[0] == "list":
-		var rows [][]string
-		for _, name := range slices.Sorted(maps.Keys(sh.Params)) {
-			rows = append(rows, []string{name, sh.Params[name]})
-		}
-		return sh.ShowList(rows)
+		return sh.listParams()
 	case len(args) == 1 && args[0] == "clear":
 		clear(sh.Params)
 	case len(args) == 2 && args[0] == "unset":
-		delete(sh.Params, name(1))
+		delete(sh.Params, paramName(args[1]))
 	case len(args) == 3 && args[0] == "set":
-		sh.Params[name(1)] = args[2]
+		sh.Params[paramName(args[1])] = args[2]
 	case len(args) == 2 && args[0] != "set" && !strings.Contains(args[0], "="):
-		sh.Params[name(0)] = args[1]
+		sh.Params[paramName(args[0])] = args[1]
 	default:
-		params, err := session.ParseParams(slices.DeleteFunc(args, func(arg string) bool { return arg == "set" }))
-		for name, value := range params {
-			sh.Params[strings.ToLower(strings.TrimPrefix(name, "$"))] = value
+		params, err := session.ParseParams(without(args, "set"))
+		if err != nil {
+			return err
 		}
-		return err
+		for name, value := range params {
+			sh.Params[paramName(name)] = value
+		}
 	}
 	return nil
 }
 
+// paramName returns a parameter's name without the sign that marks it in SQL.
+func paramName(word string) string { return strings.ToLower(strings.TrimLeft(word, "$:@")) }
+
+func (sh *Shell) listParams() error {
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(sh.Params)) {
+		rows = append(rows, []string{name, sh.Params[name]})
+	}
+	return sh.ShowList(rows)
+}
+
 func (sh *Shell) open(ctx context.Context, args []string) error {
 	options := sh.Options
-	options.Path, options.Mode = "", engine.ReadOnly
+	options.Path = ""
+	options.Mode = engine.ReadOnly
 	for _, arg := range args {
 		switch {
 		case arg == "--write":
 			options.Mode = engine.Create
-		case arg == "--readonly", arg == ":memory:":
+		case arg == "--readonly", arg == ":memory:": // these are sqlite3's words for our defaults
 		case options.Path != "":
 			return errors.New("usage: .open [--write] [FILE]")
 		default:
 			options.Path = arg
 		}
 	}
+	// The old database stays open until the new one is, but it may be the same file.
 	if err := sh.DB.Release(); err != nil {
 		return err
 	}
@@ -134,7 +157,9 @@ func (sh *Shell) open(ctx context.Context, args []string) error {
 		return err
 	}
 	err = sh.Close(ctx)
-	sh.DB, sh.Options, sh.Last = db, options, nil
+	sh.DB = db
+	sh.Options = options
+	sh.Last = nil
 	if sh.editor != nil {
 		sh.Say("%s", sh.greeting(ctx))
 	}
