@@ -9,6 +9,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 // bench is the settings of one call.
 type bench struct {
 	ctx          context.Context
+	out          io.Writer
 	shared, work string
 	rounds       int
 	only         *regexp.Regexp
@@ -40,7 +42,7 @@ func main() {
 func run(shared, work, only string, rounds int, wide bool) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	b := &bench{ctx: ctx, rounds: max(rounds, 1)}
+	b := &bench{ctx: ctx, out: os.Stdout, rounds: max(rounds, 1)}
 	if b.only, err = regexp.Compile(only); err != nil {
 		return err
 	}
@@ -59,8 +61,8 @@ func run(shared, work, only string, rounds int, wide bool) (err error) {
 	if _, err := b.output("go", "build", "-o", b.path("perfql"), "github.com/perfql/perfql/cmd/perfql"); err != nil {
 		return err
 	}
-	fmt.Printf("%s/%s, %d cores\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	fmt.Print("| Work | perfql | Beside | Its time | Ratio | Target |\n|---|---|---|---|---|---|\n")
+	fmt.Fprintf(b.out, "%s/%s, %d cores\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Fprint(b.out, "| Work | perfql | Beside | Its time | Ratio | Target |\n|---|---|---|---|---|---|\n")
 	if wide {
 		return b.wide()
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -59,7 +60,9 @@ func (b *bench) turns(rounds int, jobs ...job) ([]measure, error) {
 				return nil, err
 			}
 			cmd, stderr := exec.CommandContext(b.ctx, j.args[0], j.args[1:]...), &strings.Builder{}
-			if cmd.Dir, cmd.Stderr = j.dir, stderr; j.stdin != "" {
+			cmd.Dir = j.dir
+			cmd.Stderr = stderr
+			if j.stdin != "" {
 				cmd.Stdin = strings.NewReader(j.stdin)
 			}
 			start := time.Now()
@@ -67,36 +70,52 @@ func (b *bench) turns(rounds int, jobs ...job) ([]measure, error) {
 				return nil, fmt.Errorf("%s: %w\n%s", strings.Join(j.args, " "), err, stderr)
 			}
 			times[i] = append(times[i], time.Since(start).Seconds())
-			if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-				measures[i].mebibytes = max(measures[i].mebibytes, float64(usage.Maxrss)/1024)
-			}
+			measures[i].mebibytes = max(measures[i].mebibytes, peakMebibytes(cmd.ProcessState))
 		}
 	}
-	for i, t := range times {
-		slices.Sort(t)
-		measures[i].seconds = (t[(len(t)-1)/2] + t[len(t)/2]) / 2
+	for i := range measures {
+		measures[i].seconds = median(times[i])
 	}
 	return measures, nil
 }
 
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// peakMebibytes returns a finished process's greatest use of memory.
+func peakMebibytes(state *os.ProcessState) float64 {
+	usage, ok := state.SysUsage().(*syscall.Rusage)
+	if !ok {
+		return 0
+	}
+	if runtime.GOOS == "darwin" {
+		return float64(usage.Maxrss) / (1 << 20) // macOS counts bytes, and the others kibibytes
+	}
+	return float64(usage.Maxrss) / (1 << 10)
+}
+
 // row prints a line of the table. limit is the target for ours over theirs.
-func row(title string, ours measure, beside string, theirs measure, limit float64) {
+func (b *bench) row(title string, ours measure, beside string, theirs measure, limit float64) {
 	ratio := ours.seconds / theirs.seconds
-	got, target := fmt.Sprintf("%.2fx", ratio), fmt.Sprintf("at most %gx", limit)
+	got := fmt.Sprintf("%.2fx", ratio)
+	target := fmt.Sprintf("at most %gx", limit)
 	if limit < 1 {
-		got, target = fmt.Sprintf("%.1fx faster", 1/ratio), fmt.Sprintf("%.3gx faster", 1/limit)
+		got = fmt.Sprintf("%.1fx faster", 1/ratio)
+		target = fmt.Sprintf("%.3gx faster", 1/limit)
 	}
 	if ratio > limit {
 		target += ", **missed**"
 	}
-	fmt.Printf("| %s | %v | %s | %v | %s | %s |\n", title, ours, beside, theirs, got, target)
+	fmt.Fprintf(b.out, "| %s | %v | %s | %v | %s | %s |\n", title, ours, beside, theirs, got, target)
 }
 
 // compare times a job beside others, and prints a line for each of those.
 func (b *bench) compare(title string, rounds int, limit float64, ours job, theirs ...job) error {
 	measures, err := b.turns(rounds, append([]job{ours}, theirs...)...)
 	for i := 0; err == nil && i < len(theirs); i++ {
-		row(title, measures[0], theirs[i].name, measures[i+1], limit)
+		b.row(title, measures[0], theirs[i].name, measures[i+1], limit)
 	}
 	return err
 }

@@ -201,7 +201,7 @@ func (b *bench) canned(title string) error {
 		})
 		for i, l := range lines {
 			if i == 0 || l.ours.seconds > scope.limit*l.theirs.seconds {
-				row(fmt.Sprintf("%s: %s, `%s`", title, scope.title, l.name), l.ours, start.name, l.theirs, scope.limit)
+				b.row(fmt.Sprintf("%s: %s, `%s`", title, scope.title, l.name), l.ours, start.name, l.theirs, scope.limit)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ const (
 )
 
 func TestExportKeepsOtherFiles(t *testing.T) {
+	t.Parallel()
 	for name, setup := range map[string]string{
 		"a user's file":          `mkdir ex; echo miles > ex/runs.csv`,
 		"beside an export":       `perfql export ex a="$COMD"; echo miles > ex/runs.csv`,
@@ -23,6 +24,7 @@ func TestExportKeepsOtherFiles(t *testing.T) {
 		"edited, then passed by": exportCSV + editRuns + `; perfql export ex a="$COMD"`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			dir := t.TempDir()
 			inFolder(t, dir, setup)
 			const state = "ls -a ex; cksum ex/*"
@@ -36,6 +38,7 @@ func TestExportKeepsOtherFiles(t *testing.T) {
 }
 
 func TestExportAgain(t *testing.T) {
+	t.Parallel()
 	for name, setup := range map[string]string{
 		"the same format":   exportCSV,
 		"there and back":    exportCSV + `perfql export ex b="$COMD"`,
@@ -43,6 +46,7 @@ func TestExportAgain(t *testing.T) {
 		"a copy of old one": exportCSV + asFirstRelease + `mv ex old; mkdir ex; cp old/_* ex; sleep 0.02; cp old/*.csv ex`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			dir := t.TempDir()
 			inFolder(t, dir, setup)
 			out := inFolder(t, dir, `perfql export ex c="$COMD" -f csv; mkdir tables; cp ex/*.csv tables
@@ -55,6 +59,7 @@ func TestExportAgain(t *testing.T) {
 }
 
 func TestMixOfExportsIsRefused(t *testing.T) {
+	t.Parallel()
 	out := inFolder(t, t.TempDir(), `perfql export ex a="$COMD"; perfql export other b="$COMD"
 		cp other/runs.parquet ex; ! perfql query "FROM runs" ex`)
 	if !strings.Contains(out, "runs.parquet: it was changed, or is from another export") {

@@ -73,6 +73,7 @@ func killedWithLog(t *testing.T, more string) string {
 }
 
 func TestCommitsAreInTheFile(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	inFolder(t, dir, `perfql load a="$COMD" --db db`)
 	_, kill := held(t, dir+"/db", "CREATE TABLE mine AS FROM range(5); DELETE FROM mine WHERE range = 4", "--write")
@@ -84,11 +85,13 @@ func TestCommitsAreInTheFile(t *testing.T) {
 }
 
 func TestStaleLogIsSetAside(t *testing.T) {
+	t.Parallel()
 	for _, change := range []string{
 		"rm db", "cp backup db", "cp -p backup db", "mv backup db", "rm db; cp backup db",
 		`perfql load c="$COMD" --db other; mv other db`,
 	} {
 		t.Run(change, func(t *testing.T) {
+			t.Parallel()
 			dir := killedWithLog(t, "")
 			log := fixture.Read(t, dir+"/db.wal")
 			inFolder(t, dir, change)
@@ -116,6 +119,7 @@ func TestStaleLogIsSetAside(t *testing.T) {
 }
 
 func TestOwnLogIsApplied(t *testing.T) {
+	t.Parallel()
 	const uncommitted = "; BEGIN; SELECT sleep_ms(20); CREATE TABLE big AS SELECT random() FROM range(1000000)"
 	for _, c := range []struct{ name, more, change string }{
 		{"in place", "", "mkdir to; ln -s ../db to/db"},
@@ -125,6 +129,7 @@ func TestOwnLogIsApplied(t *testing.T) {
 		{"file written later", uncommitted, "test db -nt db.wal; mkdir to; ln -s ../db to/db"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			dir := killedWithLog(t, c.more)
 			inFolder(t, dir, c.change)
 			wantLogApplied(t, dir, "to/db")
@@ -145,8 +150,10 @@ func wantLogApplied(t *testing.T, dir, db string) {
 
 // DuckDB can be told to stop at each step of a checkpoint, which leaves the files as a kill does.
 func TestLogOfAnUnfinishedCheckpoint(t *testing.T) {
+	t.Parallel()
 	for _, step := range []string{"before_header", "after_free_list_write", "before_truncate"} {
 		t.Run(step, func(t *testing.T) {
+			t.Parallel()
 			dir := t.TempDir()
 			// The removal leaves free blocks, so that the checkpoint need not grow the file.
 			inFolder(t, dir, `perfql load a="$COMD" --db db; perfql load "$TABLES" --db db; perfql remove a --db db
@@ -160,7 +167,8 @@ func TestLogOfAnUnfinishedCheckpoint(t *testing.T) {
 func wantLockedBy(t *testing.T, db string, pid int) {
 	t.Helper()
 	out, err := command(t, "load", fixture.Tables("gromacs"), "--db", db, "--wait", "0s").CombinedOutput()
-	if err == nil || !strings.Contains(string(out), "PID "+strconv.Itoa(pid)) {
+	namesHolder := strings.Contains(string(out), "PID "+strconv.Itoa(pid))
+	if err == nil || !namesHolder || !strings.Contains(string(out), "wait longer with --wait") {
 		t.Errorf("a load beside process %d: %v: %s", pid, err, out)
 	}
 }

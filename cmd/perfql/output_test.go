@@ -18,14 +18,26 @@ import (
 )
 
 func TestQueriesFitEightyColumns(t *testing.T) {
+	t.Parallel()
 	check := func(t *testing.T, path string) {
+		t.Parallel()
+		db := filepath.Join(t.TempDir(), "db")
+		perfql(t, "load", path, "--db", db)
+		tables := 0
 		for _, name := range queries.CannedNames() {
-			table, _, _ := strings.Cut(onTerminal(t, "run", name, path), "\n(") // a remark may wrap
+			// The footer and the remarks are sentences, which the terminal may wrap.
+			table, _, _ := strings.Cut(onTerminal(t, 0, "run", name, "--db", db), "\n(")
+			if strings.Contains(table, "──") {
+				tables++
+			}
 			for line := range strings.Lines(table) {
 				if runewidth.StringWidth(line) > 80 && !strings.HasPrefix(line, name) {
 					t.Errorf("%s: too wide: %s", name, line)
 				}
 			}
+		}
+		if tables < 5 {
+			t.Errorf("only %d queries gave a table", tables)
 		}
 	}
 	t.Run("tables", func(t *testing.T) { check(t, fixture.Tables()) })
@@ -33,8 +45,9 @@ func TestQueriesFitEightyColumns(t *testing.T) {
 }
 
 func TestTableOnATerminal(t *testing.T) {
+	t.Parallel()
 	const query = `SELECT * FROM (VALUES ('void ns::kernel<' || repeat('Argument, ', 30) || '>(int)', 123456789.123456, NULL), ('漢字', 0.5, ''), (chr(27) || '[31m', 1, 'x')) t(function, time_s, note)`
-	lines := strings.Split(onTerminal(t, "query", query), "\n")
+	lines := strings.Split(onTerminal(t, 0, "query", query), "\n")
 	if len(lines) != 5 || !strings.Contains(lines[2], "kernel") || !strings.Contains(lines[2], "…") || !strings.Contains(lines[2], "123456789") ||
 		!strings.HasSuffix(lines[2], "NULL") || strings.Contains(lines[3], "NULL") || !strings.Contains(lines[4], `\u001b[31m`) {
 		t.Fatalf("got\n%s", strings.Join(lines, "\n"))
@@ -45,11 +58,11 @@ func TestTableOnATerminal(t *testing.T) {
 	if piped := perfql(t, "query", query); !strings.Contains(piped, strings.Repeat("Argument, ", 30)) || strings.Contains(piped, "\x1b") {
 		t.Errorf("in a pipe: %s", piped)
 	}
-	if wide := onTerminal(t, "query", "FROM loops LIMIT 1", fixture.Tables("comd")); !strings.Contains(wide, "\n") || strings.Count(wide, "\n") < 30 {
+	if wide := onTerminal(t, 0, "query", "FROM loops LIMIT 1", fixture.Tables("comd")); !strings.Contains(wide, "\n") || strings.Count(wide, "\n") < 30 {
 		t.Errorf("a wide row is not shown vertically:\n%s", wide)
 	}
 	for _, format := range []string{"parquet", "xlsx"} {
-		if got := onTerminal(t, "query", "SELECT 1", "-f", format); !strings.Contains(got, "not written to a terminal") {
+		if got := onTerminal(t, statusUsage, "query", "SELECT 1", "-f", format); !strings.Contains(got, "not written to a terminal") {
 			t.Errorf("%s: got %q", format, got)
 		}
 	}
@@ -57,6 +70,7 @@ func TestTableOnATerminal(t *testing.T) {
 
 // Each format is read back: xlsx by the library that wrote it, the others by one that did not.
 func TestFormatsReadBack(t *testing.T) {
+	t.Parallel()
 	const name, third = "f<a, \"b\">(é|\t\n)", 1.0 / 3
 	write := func(format string) string {
 		file := filepath.Join(t.TempDir(), "out."+format)

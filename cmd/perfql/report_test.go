@@ -34,6 +34,7 @@ func browser(t *testing.T) context.Context {
 }
 
 func TestPage(t *testing.T) {
+	t.Parallel()
 	const hostile = `</text><img src=x onerror="window.ran=1"><script>window.ran=1</script>`
 	e := madeup.Solver()
 	for _, run := range e.Runs {
@@ -83,6 +84,7 @@ func evaluate[T any](ctx context.Context, t *testing.T, script string) T {
 }
 
 func TestPageMasksStoredLabels(t *testing.T) {
+	t.Parallel()
 	db, file := t.TempDir()+"/db", t.TempDir()+"/page.html"
 	perfql(t, "load", fixture.Write(t, madeup.Solver().Directory()), "--db", db)
 	var asAnEarlierReleaseStoredIt string

@@ -137,8 +137,12 @@ func readBack(t *testing.T, driver *sql.DB, file string, names []string) grid {
 }
 
 func TestEveryStatementGivesTheDriversRows(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(3) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { compareWithDriver(t, rand.New(rand.NewPCG(seed, 10))) })
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			compareWithDriver(t, rand.New(rand.NewPCG(seed, 10)))
+		})
 	}
 }
 
@@ -167,10 +171,8 @@ func compareWithDriver(t *testing.T, random *rand.Rand) {
 		for i, statement := range statements {
 			script += fmt.Sprintf(".once %s\n%s;\n", file(i), statement)
 		}
-		shell := command(t)
-		shell.Stdin = strings.NewReader(script)
-		if out, err := shell.CombinedOutput(); err != nil || len(out) > 0 {
-			t.Fatalf("%s: %v\n%s", format, err, out)
+		if got := inProcess(t, script); got != (outcome{}) {
+			t.Fatalf("%s: %+v", format, got)
 		}
 		for i := range statements {
 			check("the shell, "+format, i, readBack(t, driver, file(i), want[i][0]))
@@ -208,6 +210,7 @@ func compareWithDriver(t *testing.T, random *rand.Rand) {
 }
 
 func TestAPipeIsReadOnce(t *testing.T) {
+	t.Parallel()
 	const n = 200_000
 	var numbers strings.Builder
 	for i := range n {
@@ -236,6 +239,7 @@ func TestAPipeIsReadOnce(t *testing.T) {
 }
 
 func TestNestedHugeIntsInParquet(t *testing.T) {
+	t.Parallel()
 	const big = "12345678901234567890123456789"
 	file := filepath.Join(t.TempDir(), "out.parquet")
 	perfql(t, "query", "SELECT [{'HUGEINT': "+big+"::HUGEINT}] AS a, map {1: "+big+"::UHUGEINT} AS b", "-o", file)
@@ -246,6 +250,7 @@ func TestNestedHugeIntsInParquet(t *testing.T) {
 }
 
 func TestOddSpacesAndOpenTransactions(t *testing.T) {
+	t.Parallel()
 	const undone = "perfql: the open transaction is rolled back, since there was no COMMIT\n"
 	for script, want := range map[string]string{
 		"SELECT\u00a01;\u00a0\nSELECT 2;\u3000SELECT 3;\u00a0": "1\n2\n3\n",
@@ -254,10 +259,9 @@ func TestOddSpacesAndOpenTransactions(t *testing.T) {
 		"BEGIN;\n.open\n":                                      undone,
 		"BEGIN; CREATE TABLE t (a INT); COMMIT;":               "",
 	} {
-		cmd := command(t, "-f", "csv", "--no-header")
-		cmd.Stdin = strings.NewReader(script)
-		if out, err := cmd.CombinedOutput(); err != nil || string(out) != want {
-			t.Errorf("%q: got %q, %v", script, out, err)
+		got := inProcess(t, script, "-f", "csv", "--no-header")
+		if got.status != 0 || got.stdout+got.stderr != want {
+			t.Errorf("%q: got %+v", script, got)
 		}
 	}
 }

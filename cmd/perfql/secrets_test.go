@@ -9,6 +9,7 @@ import (
 )
 
 func TestDiffSaysWhatIsMasked(t *testing.T) {
+	t.Parallel()
 	report := func(token string) string {
 		files := madeup.Solver().Directory()
 		files["shared/run_0/config.json"] = `{"config": {"run_command": "<executable> --token ` + token + `"}}`

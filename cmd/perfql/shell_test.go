@@ -23,6 +23,7 @@ func startShell(t *testing.T, env []string, args ...string) *terminal {
 }
 
 func TestGreeting(t *testing.T) {
+	t.Parallel()
 	for want, args := range map[string][]string{".load PATH": nil, "5 reports with 11 runs": {fixture.Tables()}} {
 		term := startShell(t, nil, args...)
 		if term.send("\x04"); term.wait() != 0 || !strings.Contains(term.text(), want) {
@@ -32,6 +33,7 @@ func TestGreeting(t *testing.T) {
 }
 
 func TestCompletion(t *testing.T) {
+	t.Parallel()
 	term := startShell(t, nil, fixture.Tables())
 	for typed, want := range map[string]string{
 		"SELE":                             "SELECT",
@@ -61,6 +63,7 @@ func TestCompletion(t *testing.T) {
 }
 
 func TestColours(t *testing.T) {
+	t.Parallel()
 	for _, env := range [][]string{nil, {"NO_COLOR=1"}} {
 		term := startShell(t, env)
 		term.send("SELECT 'a' || 'b';\r", "ab\n", prompt)
@@ -71,6 +74,7 @@ func TestColours(t *testing.T) {
 }
 
 func TestHistory(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "history")
 	term := startShell(t, []string{"PERFQL_HISTORY=" + file})
 	term.send("SELECT 40 -- not the end;\r", `\.\.\.> $`)
@@ -89,6 +93,7 @@ func TestHistory(t *testing.T) {
 }
 
 func TestPaste(t *testing.T) {
+	t.Parallel()
 	const text = "SELECT\r\t-- it's a remark; really\r\tlength('a\tb\r\tc') * 111,\r\t'x' AS\tname;\r"
 	term := startShell(t, nil)
 	term.send("\x1b[200~"+text+"\x1b[201~", "666 +x", prompt)
@@ -96,6 +101,7 @@ func TestPaste(t *testing.T) {
 }
 
 func TestInterrupt(t *testing.T) {
+	t.Parallel()
 	term := startShell(t, nil)
 	term.send("SELECT 'half\r", `\.\.\.> $`)
 	term.send("\x03", prompt)
@@ -106,6 +112,7 @@ func TestInterrupt(t *testing.T) {
 }
 
 func TestEditAndPager(t *testing.T) {
+	t.Parallel()
 	term := startShell(t, []string{"EDITOR=sed -i s/100/300/", "PAGER=wc -l"})
 	term.send("FROM range(100);\r", " 99\n", "100 rows, 40 shown", prompt)
 	term.send(".edit\r", " 299\n", prompt)
@@ -129,6 +136,7 @@ func TestIdleShellBlocksNoLoad(t *testing.T) {
 }
 
 func TestHistoryKeepsNoSecret(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "history")
 	before := `SELECT 'secret';
 create secret a (TYPE http, BEARER_TOKEN 'made-up');

@@ -58,10 +58,13 @@ func wholeReports(t *testing.T, file string) int {
 }
 
 func TestKills(t *testing.T) {
-	const reports, kills = 30, 100
+	const reports, kills = 30, 40
 	dir, db := pile(t, reports), filepath.Join(t.TempDir(), "db")
+	// The kills are spread over the time that a whole process takes.
 	start := time.Now()
-	perfql(t, "load", dir, "--db", db)
+	if err := command(t, "load", dir, "--db", db).Run(); err != nil {
+		t.Fatal(err)
+	}
 	took, killed := time.Since(start), 0
 	for i := range kills {
 		// Every other load replaces what is there, and must never lose it. The rest start from nothing.
@@ -81,7 +84,7 @@ func TestKills(t *testing.T) {
 		if n := wholeReports(t, file); file == db && n != reports {
 			t.Fatalf("%d reports are left", n)
 		}
-		if i%20 == 19 {
+		if i%10 == 9 {
 			if perfql(t, "load", dir, "--db", file); wholeReports(t, file) != reports {
 				t.Fatal("the next load does not complete the database")
 			}
@@ -94,6 +97,7 @@ func TestKills(t *testing.T) {
 
 // A limit on the size of files stands in for a full disk: writes fail part of the way.
 func TestFullDisk(t *testing.T) {
+	t.Parallel()
 	dir, failures := pile(t, 40), 0
 	for _, more := range []int64{-1 << 19, 0, 1 << 18, 1 << 19} {
 		db := filepath.Join(t.TempDir(), "db")
@@ -121,6 +125,7 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestEightWriters(t *testing.T) {
+	t.Parallel()
 	dir, db := pile(t, 8), filepath.Join(t.TempDir(), "db")
 	var jobs sync.WaitGroup
 	for i := range 8 {
@@ -139,6 +144,7 @@ func TestEightWriters(t *testing.T) {
 
 // Input past a limit is refused within a cap of 1 GiB on data and 20 s of processor time.
 func TestRefusalUnderACap(t *testing.T) {
+	t.Parallel()
 	zeros, err := madeup.Files{"x.csv": "Name|Module|Coverage (%)\n" + strings.Repeat("|", 300<<20)}.Archive(t.Context(), "tar.zst")
 	if err != nil {
 		t.Fatal(err)

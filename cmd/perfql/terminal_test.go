@@ -90,10 +90,12 @@ func (term *terminal) wait() int {
 	return term.cmd.ProcessState.ExitCode()
 }
 
-// onTerminal returns what a command shows.
-func onTerminal(t *testing.T, args ...string) string {
+// onTerminal returns what a command shows, which must end with the given status.
+func onTerminal(t *testing.T, wantStatus int, args ...string) string {
 	t.Helper()
 	term := startTerminal(t, command(t, args...))
-	term.wait()
+	if status := term.wait(); status != wantStatus {
+		t.Errorf("perfql %q: status %d, want %d\n%s", args, status, wantStatus, term.text())
+	}
 	return strings.TrimSpace(term.text())
 }

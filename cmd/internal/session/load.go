@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/internal/suggest"
 )
@@ -31,6 +32,7 @@ func (s *Session) load(
 	summary, err := s.DB.Load(ctx, options, paths...)
 	line.erase()
 	s.saySurprises(summary, options)
+	s.sayWarnings(summary)
 	if len(summary.Reports) > 0 && (alwaysSumUp || line.wasShown()) {
 		s.Say("%s", sumUp(summary))
 	}
@@ -73,9 +75,17 @@ func (s *Session) saySurprises(summary engine.Summary, options engine.LoadOption
 	}
 	sayOf(engine.Versioned, "new content is loaded beside the old, as %s")
 	sayOf(engine.Replaced, "replaced %s")
+	sayOf(engine.Refreshed, "stored by an older perfql, and read again in place: %s")
 	s.sayTwins(summary)
 	if options.App != "" || len(options.Tags) > 0 {
 		sayOf(engine.Unchanged, "already loaded, so --app and --tag do not apply: %s; `perfql load --replace` applies them")
+	}
+}
+
+// sayWarnings shows the doubts about loaded reports that can change an answer.
+func (s *Session) sayWarnings(summary engine.Summary) {
+	for _, warning := range summary.Warnings {
+		s.Say("perfql: warning: %s", render.Visible(warning))
 	}
 }
 
