@@ -1,5 +1,14 @@
 // Package files gives one view of the places that reports are read from: the
-// disk, an fs.FS, a stream, and the inside of an archive.
+// disk, an fs.FS, a stream, and the inside of an archive. It knows no profiler.
+//
+// A Path is a file or folder in any of them. Path.Open streams a file of any
+// size, and Path.Read returns a whole one up to MaxSize.
+//
+// An archive or a stream can be read only once and in order, so a Spool keeps
+// its content, lightly compressed, and gives Paths into it. No name from an
+// archive is ever used on the disk: entries are keys in a tree in memory.
+//
+// Stamp tells without reading them whether files on the disk have changed.
 package files
 
 import (
@@ -11,9 +20,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 )
 
-// MaxSize limits a file that is read.
+// MaxSize limits a file that is read into memory whole.
 const MaxSize = 256 << 20
 
 // ErrTooLarge is the error for a file above MaxSize.
@@ -60,16 +70,17 @@ func (p Path) List() ([]Entry, error) {
 		found, err = fs.ReadDir(p.FS, p.Name)
 	}
 	entries := make([]Entry, len(found))
-	for i, e := range found {
-		entries[i] = Entry{e.Name(), e.Type()}
+	for i, entry := range found {
+		entries[i] = Entry{Name: entry.Name(), Type: entry.Type()}
 	}
 	return entries, p.explain(err)
 }
 
 // Has reports whether a sorted listing has the name.
 func Has(entries []Entry, name string) bool {
-	_, ok := slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
-	return ok
+	byName := func(entry Entry, name string) int { return strings.Compare(entry.Name, name) }
+	_, found := slices.BinarySearchFunc(entries, name, byName)
+	return found
 }
 
 // Stat describes the file, following links.
@@ -82,7 +93,8 @@ func (p Path) Stat() (info fs.FileInfo, err error) {
 	return info, p.explain(err)
 }
 
-// Open opens the file.
+// Open opens a file of any size as a stream. One on the disk or in a Spool is
+// also an io.Seeker and an io.ReaderAt.
 func (p Path) Open() (f fs.File, err error) {
 	if p.FS == nil {
 		f, err = os.Open(p.Name)
@@ -94,11 +106,7 @@ func (p Path) Open() (f fs.File, err error) {
 
 // Read returns the whole of a regular file, in buffer if that has room.
 func (p Path) Read(buffer []byte) ([]byte, error) {
-	if p.FS == nil {
-		data, err := readDisk(p.Name, buffer)
-		return data, p.explain(err)
-	}
-	f, err := p.Open()
+	f, err := p.openWithoutWaiting()
 	if err != nil {
 		return nil, err
 	}
@@ -107,12 +115,28 @@ func (p Path) Read(buffer []byte) ([]byte, error) {
 	if err != nil {
 		return nil, p.explain(err)
 	}
+	if !info.Mode().IsRegular() {
+		return nil, p.explain(errors.New("not a regular file"))
+	}
 	if info.Size() > MaxSize {
 		return nil, p.explain(ErrTooLarge)
 	}
-	data := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
+	size := int(info.Size())
+	data := slices.Grow(buffer[:0], size)[:size]
 	_, err = io.ReadFull(f, data)
-	return data, p.explain(err)
+	if err != nil {
+		return nil, p.explain(err)
+	}
+	return data, nil
+}
+
+// openWithoutWaiting is Open, except that it does not wait for a named pipe to get a writer.
+func (p Path) openWithoutWaiting() (fs.File, error) {
+	if p.FS != nil {
+		return p.Open()
+	}
+	f, err := os.OpenFile(p.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return f, p.explain(err)
 }
 
 // explain makes an error name the file once, in the form that people know.
@@ -120,7 +144,8 @@ func (p Path) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+	inner, hasPath := errors.AsType[*fs.PathError](err)
+	if hasPath {
 		err = inner.Err
 	}
 	return fmt.Errorf("%s: %w", p, err)

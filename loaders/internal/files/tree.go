@@ -1,7 +1,7 @@
 package files
 
 import (
-	"bytes"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -12,44 +12,45 @@ import (
 // tree is an fs.FS of files in a Spool.
 type tree struct {
 	spool *Spool
-	nodes map[string]*node
+	nodes map[string]*node // by clean path
 }
 
 // node is a file or folder of a tree, and its own fs.FileInfo.
 type node struct {
 	name     string
-	size     int64
-	blob     blob
-	dir      bool
+	content  content
+	isFolder bool
 	children []*node
 }
 
 func newTree(spool *Spool) *tree {
-	return &tree{spool, map[string]*node{".": {name: ".", dir: true}}}
+	return &tree{spool: spool, nodes: map[string]*node{".": {name: ".", isFolder: true}}}
 }
 
 // add returns the node at a clean path, made with its folders if it is new.
-func (t *tree) add(name string, dir bool) *node {
+func (t *tree) add(name string, isFolder bool) *node {
 	n := t.nodes[name]
 	if n == nil {
 		n = &node{name: path.Base(name)}
 		parent := t.add(path.Dir(name), true)
-		t.nodes[name], parent.children = n, append(parent.children, n)
+		parent.children = append(parent.children, n)
+		t.nodes[name] = n
 	}
-	n.dir = n.dir || dir
+	n.isFolder = n.isFolder || isFolder
 	return n
 }
 
 func (t *tree) Stat(name string) (fs.FileInfo, error) {
-	if n := t.nodes[name]; n != nil {
-		return n, nil
+	n := t.nodes[name]
+	if n == nil {
+		return nil, fs.ErrNotExist
 	}
-	return nil, fs.ErrNotExist
+	return n, nil
 }
 
 func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
 	n := t.nodes[name]
-	if n == nil || !n.dir {
+	if n == nil || !n.isFolder {
 		return nil, fs.ErrNotExist
 	}
 	entries := make([]fs.DirEntry, len(n.children))
@@ -62,18 +63,15 @@ func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
 
 func (t *tree) Open(name string) (fs.File, error) {
 	n := t.nodes[name]
-	switch {
-	case n == nil || n.dir:
+	if n == nil || n.isFolder {
 		return nil, fs.ErrNotExist
-	case n.size > MaxSize:
-		return nil, ErrTooLarge
 	}
-	data, err := t.spool.get(n.blob)
-	return openNode{bytes.NewReader(data), n}, err
+	return openNode{SectionReader: t.spool.open(n.content), node: n}, nil
 }
 
+// openNode is an fs.File.
 type openNode struct {
-	*bytes.Reader
+	*io.SectionReader
 	node *node
 }
 
@@ -81,13 +79,13 @@ func (f openNode) Stat() (fs.FileInfo, error) { return f.node, nil }
 func (openNode) Close() error                 { return nil }
 
 func (n *node) Name() string       { return n.name }
-func (n *node) Size() int64        { return n.size }
-func (n *node) IsDir() bool        { return n.dir }
+func (n *node) Size() int64        { return n.content.size }
+func (n *node) IsDir() bool        { return n.isFolder }
 func (n *node) ModTime() time.Time { return time.Time{} }
 func (n *node) Sys() any           { return nil }
 
 func (n *node) Mode() fs.FileMode {
-	if n.dir {
+	if n.isFolder {
 		return fs.ModeDir
 	}
 	return 0

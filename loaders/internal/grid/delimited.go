@@ -1,68 +1,108 @@
 package grid
 
 import (
-	"bufio"
 	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
 	"strings"
-	"sync"
+	"unicode/utf8"
 )
 
-// scanner is a CSV reader that goes on from one file to the next, which spares
-// thousands of small files their own buffers.
-type scanner struct {
-	text   strings.Reader
-	buffer *bufio.Reader
-	csv    *csv.Reader
+// Delimited reads text whose cells are separated by sep: a pipe table as in
+// Markdown, or anything else as CSV.
+func Delimited(file, text string, sep rune) (*Grid, error) {
+	if sep == '|' {
+		return readPipes(file, text)
+	}
+	g := &Grid{File: file, Format: "csv", DecimalComma: sep == ';'}
+	if sep == '\t' {
+		g.Format = "tsv"
+	}
+	g.Rows = make([]Row, 0, min(strings.Count(text, "\n")+1, 4096))
+	rows := builder{grid: g}
+	err := Scan(file, text, sep, func(row Row) error {
+		row.Cells = slices.Clone(row.Cells)
+		rows.add(row)
+		return nil
+	})
+	return g, err
 }
-
-var scanners = sync.Pool{New: func() any {
-	s := &scanner{buffer: bufio.NewReaderSize(nil, 32<<10)}
-	s.csv = csv.NewReader(s.buffer)
-	s.csv.FieldsPerRecord, s.csv.LazyQuotes, s.csv.ReuseRecord = -1, true, true
-	return s
-}}
 
 // Scan calls visit for each row of text whose cells are separated by sep and
 // quoted as in CSV. The row's Cells are reused by the next call.
 func Scan(file, text string, sep rune, visit func(Row) error) error {
-	if err := checkWidth(file, text, sep); err != nil {
+	err := checkWidth(file, text, sep)
+	if err != nil {
 		return err
 	}
-	s, _ := scanners.Get().(*scanner)
-	defer scanners.Put(s)
-	r := s.csv
-	r.Comma = sep
-	// A record of our own tells the line from which the reader counts on.
-	s.text.Reset("-")
-	s.buffer.Reset(&s.text)
-	if _, err := r.Read(); err != nil {
-		return err
+	visitTrimmed := func(row Row) error {
+		err := trimCells(file, row)
+		if err != nil {
+			return err
+		}
+		return visit(row)
 	}
-	base, _ := r.FieldPos(0)
-	end := r.InputOffset() + int64(len(text))
-	s.text.Reset(text)
-	s.buffer.Reset(&s.text)
-	for previous := base; ; {
-		cells, err := r.Read()
+	if sep < utf8.RuneSelf && !strings.Contains(text, `"`) && !strings.Contains(text, "\r") {
+		return scanUnquoted(text, byte(sep), visitTrimmed)
+	}
+	return scanCSV(file, text, sep, visitTrimmed)
+}
+
+// scanUnquoted reads text without quotes, in which each line is a row and each separator ends a cell.
+// Profilers write thousands of such files, and encoding/csv would copy every line of them twice more.
+// FuzzScanUnquoted checks that the rows are those of scanCSV.
+func scanUnquoted(text string, sep byte, visit func(Row) error) error {
+	row := Row{Cells: make([]string, 0, 32)}
+	for line := range strings.Lines(text) {
+		row.Line++
+		line, closed := strings.CutSuffix(line, "\n")
+		if line == "" {
+			row.Gap = true
+			continue
+		}
+		row.Open = !closed
+		row.Cells = row.Cells[:0]
+		for end := strings.IndexByte(line, sep); end >= 0; end = strings.IndexByte(line, sep) {
+			row.Cells = append(row.Cells, line[:end])
+			line = line[end+1:]
+		}
+		row.Cells = append(row.Cells, line)
+		err := visit(row)
+		if err != nil {
+			return err
+		}
+		row.Gap = false
+	}
+	return nil
+}
+
+func scanCSV(file, text string, sep rune, visit func(Row) error) error {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma = sep
+	reader.FieldsPerRecord = -1 // Prose and several tables may share a file.
+	reader.LazyQuotes = true    // Compiler options have quotes that nobody escaped.
+	reader.ReuseRecord = true
+	previousLine := 0
+	for {
+		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {
-			return Errorf(file, previous-base+1, "%v", err)
+			return Errorf(file, previousLine+1, "%v", err)
 		}
-		line, _ := r.FieldPos(0)
-		row := Row{Line: line - base, Cells: cells, Gap: line > previous+1}
-		row.Open = r.InputOffset() == end && !strings.HasSuffix(text, "\n")
-		if err := tidy(file, &row); err != nil {
+		line, _ := reader.FieldPos(0)
+		err = visit(Row{
+			Line:  line,
+			Cells: cells,
+			Gap:   line > previousLine+1,
+			Open:  reader.InputOffset() == int64(len(text)) && !strings.HasSuffix(text, "\n"),
+		})
+		if err != nil {
 			return err
 		}
-		if err := visit(row); err != nil {
-			return err
-		}
-		previous, _ = r.FieldPos(len(cells) - 1)
+		previousLine, _ = reader.FieldPos(len(cells) - 1)
 	}
 }
 
@@ -71,41 +111,25 @@ func checkWidth(file, text string, sep rune) error {
 	if len(text) <= MaxColumns {
 		return nil
 	}
-	n := 0
+	number := 0
 	for line := range strings.Lines(text) {
-		// Separators inside quotes make no cells.
-		if n++; len(line) > MaxColumns && strings.Count(line, string(sep)) > MaxColumns {
-			count, quoted := 0, false
-			for _, c := range line {
-				quoted = quoted != (c == '"')
-				if c == sep && !quoted {
-					count++
-				}
-			}
-			if count > MaxColumns {
-				return tooWide(file, n)
-			}
+		number++
+		if len(line) > MaxColumns && countUnquoted(line, sep) > MaxColumns {
+			return tooWide(file, number)
 		}
 	}
 	return nil
 }
 
-// Delimited reads text whose cells are separated by sep: a pipe table as in
-// Markdown, or anything else as CSV.
-func Delimited(file, text string, sep rune) (*Grid, error) {
-	if sep == '|' {
-		return pipes(file, text)
+// countUnquoted counts the separators outside quotes, since those inside make no cells.
+func countUnquoted(line string, sep rune) int {
+	count := 0
+	quoted := false
+	for part := range strings.SplitSeq(line, `"`) {
+		if !quoted {
+			count += strings.Count(part, string(sep))
+		}
+		quoted = !quoted
 	}
-	g := &Grid{File: file, Format: "csv", DecimalComma: sep == ';'}
-	if sep == '\t' {
-		g.Format = "tsv"
-	}
-	gap := false
-	g.Rows = make([]Row, 0, min(strings.Count(text, "\n")+1, 1<<12))
-	err := Scan(file, text, sep, func(row Row) error {
-		row.Cells, gap = slices.Clone(row.Cells), gap || row.Gap
-		g.add(row, &gap)
-		return nil
-	})
-	return g, err
+	return count
 }

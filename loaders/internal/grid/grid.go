@@ -1,10 +1,18 @@
-// Package grid reads file formats into rows of text cells. It knows nothing of
-// MAQAO: what the cells mean is package vocab's business. No cell shares memory
-// with the text that it was read from.
+// Package grid reads the formats that tables come in: CSV and its relatives,
+// Markdown, HTML and xlsx. It knows no profiler, and gives no meaning to a cell.
+//
+// Text turns a file's bytes into plain UTF-8. Delimited, HTML and Workbook then
+// give a Grid for each table, sheet or text file: rows of trimmed text cells,
+// each with its line. Blank rows are left out. A row also says what its format
+// can tell about it, such as that the file ends within it, and the caller
+// decides whether that is a fault. Scan gives the rows of CSV one at a time.
+//
+// A cell may be a part of the text that it was read from, and then keeps that
+// text in memory. Faults are of type Error, which has the file and line.
 package grid
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -59,55 +67,39 @@ func (r Row) Filled() []string {
 	return cells
 }
 
-// Error is a fault at a place in a file.
-type Error struct {
-	File    string
-	Line    int // 0 if the fault is in no one line
-	Message string
-}
-
-func (e *Error) Error() string {
-	if e.Line == 0 {
-		return e.File + ": " + e.Message
-	}
-	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
-}
-
-// Errorf returns an Error.
-func Errorf(file string, line int, format string, args ...any) error {
-	return &Error{file, line, fmt.Sprintf(format, args...)}
-}
-
-// tidy trims a row's cells and checks the limits.
-func tidy(file string, row *Row) error {
+// trimCells trims a row's cells and checks the limits.
+func trimCells(file string, row Row) error {
 	if len(row.Cells) > MaxColumns {
 		return tooWide(file, row.Line)
 	}
-	for i, c := range row.Cells {
-		if len(c) > MaxCell {
+	for i, cell := range row.Cells {
+		if len(cell) > MaxCell {
 			return Errorf(file, row.Line, "a cell is longer than the limit of %d bytes", MaxCell)
 		}
-		if c != "" && (!isPlain(c[0]) || !isPlain(c[len(c)-1])) {
-			row.Cells[i] = strings.TrimSpace(c)
+		// Few cells need trimming, and this test is cheaper than the call.
+		if cell != "" && (mayBeSpace(cell[0]) || mayBeSpace(cell[len(cell)-1])) {
+			row.Cells[i] = strings.TrimSpace(cell)
 		}
 	}
 	return nil
 }
 
-func isPlain(c byte) bool { return c > ' ' && c < utf8.RuneSelf }
+func mayBeSpace(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }
 
-func tooWide(file string, line int) error {
-	return Errorf(file, line, "a row has more than the limit of %d columns", MaxColumns)
+// builder collects the rows of a Grid.
+type builder struct {
+	grid       *Grid
+	afterBlank bool // a blank row came since the last one that was kept
 }
 
 // add appends a row, or only remembers that it was blank.
-func (g *Grid) add(row Row, gap *bool) {
-	for _, c := range row.Cells {
-		if c != "" {
-			row.Gap, *gap = *gap, false
-			g.Rows = append(g.Rows, row)
-			return
-		}
+func (b *builder) add(row Row) {
+	isBlank := !slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" })
+	if isBlank {
+		b.afterBlank = true
+		return
 	}
-	*gap = true
+	row.Gap = row.Gap || b.afterBlank
+	b.afterBlank = false
+	b.grid.Rows = append(b.grid.Rows, row)
 }

@@ -7,66 +7,86 @@ import (
 
 var markdownEscape = regexp.MustCompile("\\\\([\\\\`*_{}\\[\\]()<>#+.!|~&-])")
 
-// pipes reads tables drawn with | between cells: Markdown, and console output.
+// readPipes reads tables drawn with | between cells: Markdown, and console output.
 // A line of prose becomes a row of one cell.
-func pipes(file, text string) (*Grid, error) {
-	if err := checkWidth(file, text, '|'); err != nil {
+func readPipes(file, text string) (*Grid, error) {
+	err := checkWidth(file, text, '|')
+	if err != nil {
 		return nil, err
 	}
-	text = strings.Clone(text) // the cells are parts of it
 	g := &Grid{File: file, Format: "markdown"}
-	n, gap, closed := 0, false, false
+	rows := builder{grid: g}
+	number := 0
+	rowsEndInPipe := false // as the last row of several cells did
 	for raw := range strings.Lines(text) {
-		n++
+		number++
+		// A table that is quoted in a mail has > before each line.
 		line := strings.TrimSpace(strings.TrimLeft(raw, "> "))
-		if strings.Contains(line, "--") && strings.Trim(line, "|-+:= \t") == "" {
-			if last := len(g.Rows) - 1; last >= 0 && !gap {
-				g.Rows[last].Head = true
+		if isRule(line) {
+			if len(g.Rows) > 0 && !rows.afterBlank {
+				g.Rows[len(g.Rows)-1].Head = true
 			}
 			continue
 		}
-		inner, closes := strings.CutSuffix(line, "|")
-		row := Row{Line: n, Cells: splitPipes(strings.TrimPrefix(inner, "|"))}
-		row.Open = !strings.HasSuffix(raw, "\n") && !closes && (!closed || strings.HasPrefix(line, "|"))
-		row.Cut = row.Open && closed
+		inner, endsInPipe := strings.CutSuffix(line, "|")
+		row := Row{Line: number, Cells: splitPipes(strings.TrimPrefix(inner, "|"))}
+		// Below a table with outer pipes, a line that starts without one is a remark and no part of a row.
+		isRemark := rowsEndInPipe && !strings.HasPrefix(line, "|")
+		row.Open = !strings.HasSuffix(raw, "\n") && !endsInPipe && !isRemark
+		row.Cut = row.Open && rowsEndInPipe
 		if len(row.Cells) > 1 {
-			closed = closes
+			rowsEndInPipe = endsInPipe
 		}
-		if err := tidy(file, &row); err != nil {
+		err := trimCells(file, row)
+		if err != nil {
 			return nil, err
 		}
-		g.add(row, &gap)
+		rows.add(row)
 	}
 	return g, nil
 }
 
-// splitPipes splits at each pipe that is neither escaped nor part of C++'s operator|.
-func splitPipes(line string) []string {
-	cells := make([]string, 0, strings.Count(line, "|")+1)
-	for start, i := 0, 0; ; i++ {
-		next := strings.IndexByte(line[i:], '|')
-		if next < 0 {
-			return append(cells, unescape(line[start:]))
-		}
-		i += next
-		cell, after := line[start:i], strings.TrimPrefix(line[i+1:], "|")
-		isOperator := strings.HasSuffix(strings.TrimSuffix(cell, "|"), "operator") &&
-			after != "" && strings.ContainsRune("=(<", rune(after[0]))
-		if !isOperator && !strings.HasSuffix(cell, `\`) {
-			cells, start = append(cells, unescape(cell)), i+1
-		}
-	}
+// isRule reports whether a line is the one under a header, or a part of a frame.
+func isRule(line string) bool {
+	return strings.Contains(line, "--") && strings.Trim(line, "|-+:= \t") == ""
 }
 
-func unescape(cell string) string {
-	if trimmed := strings.TrimSpace(cell); len(trimmed) > 2 {
-		for _, mark := range []string{"**", "`"} {
-			if inner, ok := strings.CutPrefix(trimmed, mark); ok && strings.HasSuffix(inner, mark) {
-				cell = strings.TrimSuffix(inner, mark)
-			}
+// splitPipes splits at each pipe that is neither escaped nor part of a name.
+func splitPipes(line string) []string {
+	cells := make([]string, 0, strings.Count(line, "|")+1)
+	start := 0
+	for i := range len(line) {
+		if line[i] != '|' {
+			continue
+		}
+		cell := line[start:i]
+		if strings.HasSuffix(cell, `\`) || isInOperator(cell, line[i+1:]) {
+			continue
+		}
+		cells = append(cells, withoutMarkup(cell))
+		start = i + 1
+	}
+	return append(cells, withoutMarkup(line[start:]))
+}
+
+// isInOperator reports whether the pipe between two texts belongs to C++'s operator|, operator|| or operator|=.
+func isInOperator(before, after string) bool {
+	before = strings.TrimSuffix(before, "|")
+	after = strings.TrimPrefix(after, "|")
+	return strings.HasSuffix(before, "operator") && after != "" && strings.Contains("=(<", after[:1])
+}
+
+// withoutMarkup removes Markdown's escapes, and bold or code marks around a whole cell.
+func withoutMarkup(cell string) string {
+	trimmed := strings.TrimSpace(cell)
+	for _, mark := range []string{"**", "`"} {
+		inner, starts := strings.CutPrefix(trimmed, mark)
+		inner, ends := strings.CutSuffix(inner, mark)
+		if starts && ends && len(trimmed) > 2 {
+			cell = inner
 		}
 	}
-	if strings.IndexByte(cell, '\\') < 0 {
+	if !strings.Contains(cell, `\`) {
 		return cell
 	}
 	return markdownEscape.ReplaceAllString(cell, "$1")

@@ -17,14 +17,15 @@ const (
 // Workbook reads each sheet of an xlsx file. Formulas are not evaluated: a cell
 // gives the value that was saved with it.
 func Workbook(file string, data []byte) (grids []*Grid, err error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxWorkbook, UnzipXMLSizeLimit: MaxWorkbook})
+	limits := excelize.Options{UnzipSizeLimit: MaxWorkbook, UnzipXMLSizeLimit: MaxWorkbook}
+	book, err := excelize.OpenReader(bytes.NewReader(data), limits)
 	if err != nil {
 		return nil, Errorf(file, 0, "cannot read the workbook: %v", err)
 	}
 	defer book.Close()
-	budget := MaxWorkbookCells
+	reader := workbookReader{file: file, book: book}
 	for _, name := range book.GetSheetList() {
-		g, err := sheet(book, file, name, &budget)
+		g, err := reader.readSheet(name)
 		if err != nil {
 			return nil, err
 		}
@@ -33,48 +34,66 @@ func Workbook(file string, data []byte) (grids []*Grid, err error) {
 	return grids, nil
 }
 
-func sheet(book *excelize.File, file, name string, budget *int) (*Grid, error) {
-	fail := func(line int, err error) (*Grid, error) { return nil, Errorf(file, line, "sheet %q: %v", name, err) }
-	// The saved values have all their digits; only the shown ones tell 0.5 from 50%.
-	saved, err := book.Rows(name)
+type workbookReader struct {
+	file  string
+	book  *excelize.File
+	cells int // in all the sheets so far
+}
+
+func (w *workbookReader) readSheet(name string) (*Grid, error) {
+	sheetError := func(line int, err error) error { return Errorf(w.file, line, "sheet %q: %v", name, err) }
+	// The saved values have all their digits, but only the shown ones tell 0.5 from 50%.
+	saved, err := w.book.Rows(name)
 	if err != nil {
-		return fail(0, err)
+		return nil, sheetError(0, err)
 	}
 	defer saved.Close()
-	shown, err := book.Rows(name)
+	shown, err := w.book.Rows(name)
 	if err != nil {
-		return fail(0, err)
+		return nil, sheetError(0, err)
 	}
 	defer shown.Close()
 
-	g, gap := &Grid{File: file, Format: "xlsx"}, false
+	rows := builder{grid: &Grid{File: w.file, Format: "xlsx"}}
 	for line := 1; saved.Next() && shown.Next(); line++ {
 		cells, err := saved.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
-			return fail(line, err)
+			return nil, sheetError(line, err)
 		}
-		if *budget -= len(cells); *budget < 0 {
-			return nil, Errorf(file, line, "the workbook has more than the limit of %d cells", MaxWorkbookCells)
+		w.cells += len(cells)
+		if w.cells > MaxWorkbookCells {
+			return nil, Errorf(w.file, line, "the workbook has more than the limit of %d cells", MaxWorkbookCells)
 		}
-		formatted, err := shown.Columns()
+		shownCells, err := shown.Columns()
 		if err != nil {
-			return fail(line, err)
+			return nil, sheetError(line, err)
 		}
-		for i := range min(len(cells), len(formatted)) {
-			if !strings.HasSuffix(formatted[i], "%") {
-				cells[i] = Text([]byte(cells[i]))
-			} else if v, err := strconv.ParseFloat(cells[i], 64); err == nil {
-				cells[i] = strconv.FormatFloat(v*100, 'g', 14, 64) + "%"
-			}
+		for i := range min(len(cells), len(shownCells)) {
+			cells[i] = cellText(cells[i], shownCells[i])
 		}
 		row := Row{Line: line, Cells: cells}
-		if err := tidy(file, &row); err != nil {
+		err = trimCells(w.file, row)
+		if err != nil {
 			return nil, err
 		}
-		g.add(row, &gap)
+		rows.add(row)
 	}
-	if err := saved.Error(); err != nil {
-		return fail(0, err)
+	err = saved.Error()
+	if err != nil {
+		return nil, sheetError(0, err)
 	}
-	return g, nil
+	return rows.grid, nil
+}
+
+// cellText returns a cell's saved value, in percent if it is shown so.
+func cellText(saved, shown string) string {
+	if !strings.HasSuffix(shown, "%") {
+		return Text([]byte(saved))
+	}
+	fraction, err := strconv.ParseFloat(saved, 64)
+	if err != nil {
+		return saved
+	}
+	// Fourteen digits drop the noise that the multiplication adds.
+	return strconv.FormatFloat(fraction*100, 'g', 14, 64) + "%"
 }

@@ -15,57 +15,96 @@ import (
 // JSON reads a JSON document, in which trailing commas are allowed. Arrays
 // under the key skip are checked and left out.
 func JSON(file, text, skip string) (Value, error) {
-	if err := checkSize(file, text); err != nil {
+	err := checkSize(file, text)
+	if err != nil {
 		return Value{}, err
 	}
 	input := parse.NewInputString(text)
-	parser := lenient.NewParser(input)
-	fail := func(message string) (Value, error) {
-		line := 1 + strings.Count(text[:min(input.Offset(), len(text))], "\n")
-		return Value{}, grid.Errorf(file, line, "%s", message)
-	}
-	open := make([]Value, 0, 16)
-	for key, skipped := "", 0; ; {
-		isKey := parser.State() == lenient.ObjectKeyState
-		kind, token := parser.Next()
+	r := jsonReader{file: file, text: text, input: input, parser: lenient.NewParser(input)}
+	return r.read(skip)
+}
+
+type jsonReader struct {
+	file   string
+	text   string
+	input  *parse.Input
+	parser *lenient.Parser
+}
+
+func (r *jsonReader) read(skip string) (Value, error) {
+	enclosing := make([]Value, 0, 16) // the objects and arrays that have not ended; the innermost is last
+	key := ""                         // of the next value
+	for {
+		expectsKey := r.parser.State() == lenient.ObjectKeyState
+		kind, token := r.parser.Next()
 		value := Value{Key: key}
-		starts := kind == lenient.StartObjectGrammar || kind == lenient.StartArrayGrammar
-		if kind != lenient.ErrorGrammar && (skipped > 0 || kind == lenient.StartArrayGrammar && key == skip && key != "") {
-			if key = ""; starts {
-				skipped++
-			} else if kind == lenient.EndObjectGrammar || kind == lenient.EndArrayGrammar {
-				skipped--
+		key = ""
+		switch {
+		case kind == lenient.ErrorGrammar:
+			return Value{}, r.syntaxError()
+		case kind == lenient.StartArrayGrammar && skip != "" && value.Key == skip:
+			err := r.skipArray()
+			if err != nil {
+				return Value{}, err
 			}
 			continue
-		}
-		switch kind {
-		case lenient.ErrorGrammar:
-			if syntax, ok := errors.AsType[*parse.Error](parser.Err()); ok && !errors.Is(parser.Err(), io.EOF) {
-				return fail(syntax.Message)
+		case isStart(kind):
+			if len(enclosing) == MaxDepth {
+				return Value{}, tooDeep(r.file, 0)
 			}
-			return fail("the file is cut short")
-		case lenient.StartObjectGrammar, lenient.StartArrayGrammar:
-			if open, key = append(open, value), ""; len(open) > MaxDepth {
-				return Value{}, tooDeep(file, 0)
-			}
+			enclosing = append(enclosing, value)
 			continue
-		case lenient.EndObjectGrammar, lenient.EndArrayGrammar:
-			value, open = open[len(open)-1], open[:len(open)-1]
+		case isEnd(kind):
+			value = enclosing[len(enclosing)-1]
+			enclosing = enclosing[:len(enclosing)-1]
+		case expectsKey:
+			key = scalarText(token)
+			continue
 		default:
-			if value.Text = scalar(token); isKey {
-				key = value.Text
-				continue
-			}
+			value.Text = scalarText(token)
 		}
-		if len(open) == 0 {
+		if len(enclosing) == 0 {
 			return value, nil
 		}
-		top := &open[len(open)-1]
-		top.Items, key = append(top.Items, value), ""
+		parent := &enclosing[len(enclosing)-1]
+		parent.Items = append(parent.Items, value)
 	}
 }
 
-func scalar(token []byte) string {
+func isStart(kind lenient.GrammarType) bool {
+	return kind == lenient.StartObjectGrammar || kind == lenient.StartArrayGrammar
+}
+
+func isEnd(kind lenient.GrammarType) bool {
+	return kind == lenient.EndObjectGrammar || kind == lenient.EndArrayGrammar
+}
+
+// skipArray reads to the end of the array that has just begun.
+func (r *jsonReader) skipArray() error {
+	for depth := 1; depth > 0; {
+		kind, _ := r.parser.Next()
+		switch {
+		case kind == lenient.ErrorGrammar:
+			return r.syntaxError()
+		case isStart(kind):
+			depth++
+		case isEnd(kind):
+			depth--
+		}
+	}
+	return nil
+}
+
+func (r *jsonReader) syntaxError() error {
+	line := lastLine(r.text[:min(r.input.Offset(), len(r.text))])
+	syntax, isSyntax := errors.AsType[*parse.Error](r.parser.Err())
+	if !isSyntax || errors.Is(r.parser.Err(), io.EOF) {
+		return grid.Errorf(r.file, line, "the file is cut short")
+	}
+	return grid.Errorf(r.file, line, "%s", syntax.Message)
+}
+
+func scalarText(token []byte) string {
 	text := string(token)
 	if text == "null" {
 		return ""
@@ -73,22 +112,14 @@ func scalar(token []byte) string {
 	if len(text) < 2 || text[0] != '"' {
 		return text
 	}
-	// MAQAO does not always escape backslashes: such a string stands as written.
-	if !strings.Contains(text, `\`) {
-		return text[1 : len(text)-1]
+	written := text[1 : len(text)-1]
+	if !strings.Contains(written, `\`) {
+		return written
 	}
-	decoded := text[1 : len(text)-1]
-	_ = json.Unmarshal(token, &decoded)
+	var decoded string
+	err := json.Unmarshal(token, &decoded)
+	if err != nil {
+		return written // Some programs do not escape backslashes, and such a string stands as written.
+	}
 	return decoded
-}
-
-func checkSize(file, text string) error {
-	if len(text) > MaxSize {
-		return grid.Errorf(file, 0, "the file is larger than the limit of %d MiB for Lua and JSON", MaxSize>>20)
-	}
-	return nil
-}
-
-func tooDeep(file string, line int) error {
-	return grid.Errorf(file, line, "data is nested deeper than the limit of %d levels", MaxDepth)
 }

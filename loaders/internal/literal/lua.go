@@ -13,100 +13,111 @@ import (
 // Lua reads the assignments at the top level of a Lua file, as a table. The key
 // of `a.b.c = 1` is c. Whatever would need running has an empty value.
 func Lua(file, text string) (Value, error) {
-	if err := checkSize(file, text); err != nil {
+	err := checkSize(file, text)
+	if err != nil {
 		return Value{}, err
 	}
-	if line := tooDeepAt(file, text); line > 0 {
-		return Value{}, tooDeep(file, line)
+	err = checkLuaDepth(file, text)
+	if err != nil {
+		return Value{}, err
 	}
-	chunk, err := parse.Parse(strings.NewReader(text), file)
-	if syntax, ok := errors.AsType[*parse.Error](err); ok {
-		if syntax.Pos.Line == parse.EOF {
-			return Value{}, grid.Errorf(file, 1+strings.Count(text, "\n"), "the file is cut short")
-		}
-		return Value{}, grid.Errorf(file, syntax.Pos.Line, "%s", syntax.Message)
-	} else if err != nil {
-		return Value{}, grid.Errorf(file, 0, "%v", err)
+	statements, err := parse.Parse(strings.NewReader(text), file)
+	if err != nil {
+		return Value{}, luaError(file, text, err)
 	}
 	var root Value
-	for _, statement := range chunk {
-		assign, ok := statement.(*ast.AssignStmt)
+	for _, statement := range statements {
+		assignment, ok := statement.(*ast.AssignStmt)
 		if !ok {
 			continue
 		}
-		for i := range min(len(assign.Lhs), len(assign.Rhs)) {
-			value, ok := luaValue(assign.Rhs[i], 0)
-			if !ok {
-				return Value{}, tooDeep(file, assign.Line())
-			}
-			value.Key = luaKey(assign.Lhs[i])
-			root.Items = append(root.Items, value)
+		for i := range min(len(assignment.Lhs), len(assignment.Rhs)) {
+			root.Items = append(root.Items, luaValue(assignment.Lhs[i], assignment.Rhs[i]))
 		}
 	}
 	return root, nil
 }
 
-// tooDeepAt returns the line on which brackets nest beyond the limit, or 0. The
-// parser would need a kilobyte for each level. A small file is spared this pass.
-func tooDeepAt(file, text string) (line int) {
-	if len(text) < 1<<16 {
-		return 0
+func luaError(file, text string, err error) error {
+	syntax, isSyntax := errors.AsType[*parse.Error](err)
+	switch {
+	case !isSyntax:
+		return grid.Errorf(file, 0, "%v", err)
+	case syntax.Pos.Line == parse.EOF:
+		return grid.Errorf(file, lastLine(text), "the file is cut short")
 	}
-	scanner, lexer := parse.NewScanner(strings.NewReader(text), file), &parse.Lexer{}
-	for depth := 0; ; {
-		switch token, err := scanner.Scan(lexer); {
-		case err != nil || token.Type == parse.EOF:
-			return 0 // the parser will tell
-		case token.Type == '{' || token.Type == '(' || token.Type == '[':
-			if depth++; depth > MaxDepth {
-				return token.Pos.Line
-			}
-		case token.Type == '}' || token.Type == ')' || token.Type == ']':
+	return grid.Errorf(file, syntax.Pos.Line, "%s", syntax.Message)
+}
+
+// checkLuaDepth refuses brackets that nest beyond the limit. It comes before
+// the parser, which needs a kilobyte for each level and has no limit of its own.
+func checkLuaDepth(file, text string) error {
+	// Most files are too small to strain the parser and have too few tables to pass the limit.
+	const small = 64 << 10
+	if len(text) < small && strings.Count(text, "{") <= MaxDepth {
+		return nil
+	}
+	scanner := parse.NewScanner(strings.NewReader(text), file)
+	lexer := &parse.Lexer{}
+	depth := 0
+	for {
+		token, err := scanner.Scan(lexer)
+		if err != nil {
+			return luaError(file, text, err)
+		}
+		switch token.Type {
+		case parse.EOF:
+			return nil
+		case '{', '(', '[':
+			depth++
+		case '}', ')', ']':
 			depth--
+		}
+		if depth > MaxDepth {
+			return tooDeep(file, token.Pos.Line)
 		}
 	}
 }
 
-func luaKey(e ast.Expr) string {
-	switch e := e.(type) {
+func luaValue(key, expression ast.Expr) Value {
+	value := Value{Key: luaKey(key)}
+	switch e := expression.(type) {
+	case *ast.StringExpr:
+		value.Text = luaString(e)
+	case *ast.NumberExpr:
+		value.Text = e.Value
+	case *ast.TrueExpr:
+		value.Text = "true"
+	case *ast.FalseExpr:
+		value.Text = "false"
+	case *ast.UnaryMinusOpExpr:
+		number, ok := e.Expr.(*ast.NumberExpr)
+		if ok {
+			value.Text = "-" + number.Value
+		}
+	case *ast.TableExpr:
+		for _, field := range e.Fields {
+			value.Items = append(value.Items, luaValue(field.Key, field.Value))
+		}
+	}
+	return value
+}
+
+// luaKey returns the name that is assigned to, or "" for a position in a list.
+func luaKey(expression ast.Expr) string {
+	switch e := expression.(type) {
 	case *ast.IdentExpr:
 		return e.Value
 	case *ast.StringExpr:
-		return e.Value
+		return luaString(e)
 	case *ast.AttrGetExpr:
-		if key, ok := e.Key.(*ast.StringExpr); ok {
-			return key.Value
+		key, ok := e.Key.(*ast.StringExpr)
+		if ok {
+			return luaString(key)
 		}
 	}
 	return ""
 }
 
-func luaValue(e ast.Expr, depth int) (v Value, ok bool) {
-	switch e := e.(type) {
-	case *ast.StringExpr:
-		v.Text = strings.ToValidUTF8(e.Value, "\ufffd") // escapes can spell any byte
-	case *ast.NumberExpr:
-		v.Text = e.Value
-	case *ast.TrueExpr:
-		v.Text = "true"
-	case *ast.FalseExpr:
-		v.Text = "false"
-	case *ast.UnaryMinusOpExpr:
-		if n, ok := e.Expr.(*ast.NumberExpr); ok {
-			v.Text = "-" + n.Value
-		}
-	case *ast.TableExpr:
-		if depth == MaxDepth {
-			return v, false
-		}
-		for _, field := range e.Fields {
-			item, ok := luaValue(field.Value, depth+1)
-			if !ok {
-				return v, false
-			}
-			item.Key = strings.ToValidUTF8(luaKey(field.Key), "\ufffd")
-			v.Items = append(v.Items, item)
-		}
-	}
-	return v, true
-}
+// luaString returns a string as valid UTF-8, since Lua's escapes can spell any byte.
+func luaString(e *ast.StringExpr) string { return strings.ToValidUTF8(e.Value, "\ufffd") }

@@ -1,25 +1,23 @@
 package vocab
 
 import (
+	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/perfql/perfql/schema"
 )
 
 // everyRun is the run of a column that holds for all of them.
 const everyRun = -1
 
-// column is one header, understood.
+// A column is what one header says.
 type column struct {
 	header string // as printed
-	key    string // the header less the run's label: its name in extra
+	key    string // the header less the run's label, which is the column's name in extra
 	field  field
 	unit   string
-	label  string
-	median bool
-	run    int
+	label  string // of the run
+	median bool   // the column holds the median of a stability experiment's repeats
+	run    int    // the position of the label, or everyRun
 }
 
 var (
@@ -29,27 +27,27 @@ var (
 
 // parseHeader splits a header into its term, run label and unit. The label may
 // stand in the middle, "Coverage run_0 (%)", or in front, "(run_0) Efficiency".
+// A known term with another unit is an unknown field, so milliseconds never pass for seconds.
 func parseHeader(header string) column {
-	c := column{header: header, key: header, run: everyRun}
-	if t, ok := headers[header]; ok {
-		c.field = t.field
-		return c
+	exact, ok := headers[header]
+	if ok {
+		return column{header: header, key: header, field: exact.field, run: everyRun}
 	}
-	name := strings.Join(strings.Fields(header), " ")
-	c.header, c.key = name, name
+	name := singleSpaced(header)
+	c := column{header: name, key: name, run: everyRun}
 	if strings.HasSuffix(name, ")") || strings.HasSuffix(name, "]") {
-		if m := unitSuffix.FindStringSubmatchIndex(name); m != nil {
-			name, c.unit = name[:m[0]], strings.ToLower(name[m[2]:m[3]])
-			c.unit = strings.Replace(strings.TrimSuffix(c.unit, " app. time"), "sec", "s", 1)
-		}
-		if m := statistic.FindStringSubmatch(name); m != nil {
-			if c.median = strings.EqualFold(m[1], "med"); !c.median {
+		name, c.unit = cutUnit(name)
+		match := statistic.FindStringSubmatch(name)
+		if match != nil {
+			// Of the statistics on a stability page, only the median stands for the run.
+			if !strings.EqualFold(match[1], "med") {
 				return c
 			}
-			name = m[2]
+			c.median = true
+			name = match[2]
 		}
 	}
-	t, label := lookup(name)
+	t, label := findTerm(name)
 	if c.unit == "" || c.unit == t.unit {
 		c.field = t.field
 		c.setLabel(label)
@@ -57,13 +55,35 @@ func parseHeader(header string) column {
 	return c
 }
 
-func lookup(name string) (t term, label string) {
-	if t, ok := headers[strings.ToLower(name)]; ok {
+func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// cutUnit returns a header without its unit, and the unit as the vocabulary spells it.
+func cutUnit(header string) (name, unit string) {
+	match := unitSuffix.FindStringSubmatch(header)
+	if match == nil {
+		return header, ""
+	}
+	unit = strings.ToLower(match[1])
+	switch unit {
+	case "% app. time":
+		unit = "%"
+	case "sec":
+		unit = "s"
+	}
+	return strings.TrimSuffix(header, match[0]), unit
+}
+
+// findTerm returns the longest term in a name, and the rest of the name as a run's label.
+func findTerm(name string) (t term, label string) {
+	t, ok := headers[strings.ToLower(name)]
+	if ok {
 		return t, ""
 	}
-	if end := strings.LastIndex(name, ") "); end > 0 && name[0] == '(' {
-		if t := headers[strings.ToLower(name[end+2:])]; t.field.isPerRun() {
-			return t, name[1:end]
+	labelEnd := strings.LastIndex(name, ") ")
+	if labelEnd > 0 && name[0] == '(' {
+		t = headers[strings.ToLower(name[labelEnd+len(") "):])]
+		if t.field.isPerRun() {
+			return t, name[1:labelEnd]
 		}
 	}
 	const longestTerm = 40
@@ -71,103 +91,51 @@ func lookup(name string) (t term, label string) {
 		if name[end] != ' ' {
 			continue
 		}
-		if t := headers[strings.ToLower(name[:end])]; t.field.isPerRun() {
+		t = headers[strings.ToLower(name[:end])]
+		if t.field.isPerRun() {
 			return t, name[end+1:]
 		}
 	}
 	return term{}, ""
 }
 
+// setLabel gives the column a label, and takes the label out of its key.
 func (c *column) setLabel(label string) {
-	if c.label = label; label == "" {
+	c.label = label
+	if label == "" {
 		return
 	}
-	if rest, ok := strings.CutPrefix(c.header, "("+label+") "); ok {
+	rest, inFront := strings.CutPrefix(c.header, "("+label+") ")
+	if inFront {
 		c.key = rest
-	} else if i := strings.LastIndex(c.header, " "+label); i > 0 {
-		c.key = c.header[:i] + c.header[i+1+len(label):]
+		return
+	}
+	start := strings.LastIndex(c.header, " "+label)
+	if start > 0 {
+		c.key = c.header[:start] + c.header[start+len(" ")+len(label):]
 	}
 }
 
-// runLabels returns the labels of the runs that columns hold, and disowns the
-// columns whose label is no run's. An unknown header such as "Coverage Delta
-// run_0 (%)" parses as the coverage of a run "Delta run_0"; it gives itself away
-// by ending in a label that more columns carry.
-func runLabels(columns []column, described []*schema.Run) []string {
-	var labels []string
-	count := map[string]int{}
-	for _, c := range columns {
-		if !c.field.isPerRun() {
-			continue
-		}
-		key := strings.ToLower(c.label)
-		if count[key]++; count[key] == 1 && key != "" {
-			labels = append(labels, c.label)
-		}
+// distinguishKeys makes the keys of each run's columns differ, as those of a map must.
+func distinguishKeys(columns []column) {
+	type keyInRun struct {
+		key string
+		run int
 	}
-	isDescribed := map[string]bool{}
-	for _, d := range described {
-		isDescribed[strings.ToLower(d.Label)] = true
-	}
-	labels = slices.DeleteFunc(labels, func(label string) bool {
-		key := strings.ToLower(label)
-		if isDescribed[key] {
-			return false
+	used := map[keyInRun]bool{}
+	usedInAnyRun := map[string]bool{}
+	isUsed := func(c *column) bool {
+		if c.run == everyRun {
+			return usedInAnyRun[c.key]
 		}
-		for _, tail, more := strings.Cut(key, " "); more; _, tail, more = strings.Cut(tail, " ") {
-			if count[tail] > count[key] || isDescribed[tail] {
-				return true
-			}
-		}
-		return count[""] >= count[key]
-	})
-
-	// The descriptions give the runs' order and spelling, whatever the columns' order.
-	var ordered []string
-	for _, d := range described {
-		if count[strings.ToLower(d.Label)] > 0 {
-			ordered = append(ordered, d.Label)
-		}
-	}
-	for _, label := range labels {
-		if !isDescribed[strings.ToLower(label)] {
-			ordered = append(ordered, label)
-		}
-	}
-	return ordered
-}
-
-// assignRuns gives each column the position of its label, known header or not.
-func assignRuns(columns []column, labels []string) {
-	position := map[string]int{}
-	for i, label := range labels {
-		position[strings.ToLower(label)] = i
+		return used[keyInRun{c.key, c.run}] || used[keyInRun{c.key, everyRun}]
 	}
 	for i := range columns {
 		c := &columns[i]
-		if _, ok := position[strings.ToLower(c.label)]; !ok && c.label != "" {
-			c.field, c.label, c.key = unknown, "", c.header
+		for c.key == "" || isUsed(c) {
+			c.key = strings.TrimSpace(fmt.Sprintf("%s (column %d)", c.key, i+1))
 		}
-		if c.field == unknown && len(labels) > 0 {
-			c.setLabel(labelWithin(c.header, position))
-		}
-		if c.label != "" {
-			c.run = position[strings.ToLower(c.label)]
-		}
+		used[keyInRun{c.key, c.run}] = true
+		usedInAnyRun[c.key] = true
 	}
-}
-
-func labelWithin(header string, position map[string]int) string {
-	name := unitSuffix.ReplaceAllString(header, "")
-	if end := strings.Index(name, ") "); end > 0 && name[0] == '(' {
-		if _, ok := position[strings.ToLower(name[1:end])]; ok {
-			return name[1:end]
-		}
-	}
-	for _, tail, more := strings.Cut(name, " "); more; _, tail, more = strings.Cut(tail, " ") {
-		if _, ok := position[strings.ToLower(tail)]; ok {
-			return tail
-		}
-	}
-	return ""
 }

@@ -1,95 +1,6 @@
 package vocab
 
-// A field is what a column means, whatever its header calls it.
-type field uint8
-
-const (
-	unknown field = iota
-
-	// Text.
-	fName // a function, or in a tree a loop too
-	fSourceFunction
-	fModule
-	fSource
-	fLevel
-	fLoopID
-	fID // a loop's in the expert summary
-	fSymbol
-	fOptions
-	fAddress
-	fInvoker
-	fKind
-	fCategories
-	fCats // categories as bare numbers
-
-	// Numbers that hold for all runs.
-	fFunctionID
-	fAncestor
-	fVectorization
-	fVectorLength
-	fNoScalarInt
-	fFPVectorized
-	fFullyVectorized
-	fStride0
-	fStride1
-	fStrideN
-	fStrideUnknown
-	fStrideIndirect
-	fArrayAccess
-
-	// Numbers for each run. A plain figure may count nested loops or not; its
-	// Inc and Exc forms follow it in that order, and say which.
-	fCoverage
-	fCoverageInc
-	fCoverageExc
-	fTime
-	fTimeInc
-	fTimeExc
-	fMax
-	fMaxInc
-	fMaxExc
-	fMin
-	fMinInc
-	fMinExc
-	fAvg
-	fAvgInc
-	fAvgExc
-	fCoverageDeviation
-	fCoverageDeviationInc
-	fCoverageDeviationExc
-	fTimeDeviation
-	fTimeDeviationInc
-	fTimeDeviationExc
-	fOldTime // "Time (s)": see settleOldTime
-	fMaxPct
-	fThreads
-	fGFlops
-	fBalanced
-	fEfficiency
-	fPotential
-	fRequested
-	fRegionTime
-	fInstances
-	fSync
-	fWait
-	fSyncSum // over threads
-	fWaitSum
-	fOverhead
-	fLocalSpeedup
-	fGlobalSpeedup
-
-	fieldCount
-)
-
-func (f field) isText() bool   { return f > unknown && f < fFunctionID }
-func (f field) isStatic() bool { return f >= fVectorization && f <= fArrayAccess }
-func (f field) isRegion() bool { return f >= fRequested }
-func (f field) isPerRun() bool { return f >= fCoverage || f == fCategories }
-func (f field) isCount() bool {
-	return f == fThreads || f == fRequested || f == fInstances || f == fAncestor || f == fFunctionID
-}
-
-// term is a known header: its field, and the unit that it may carry.
+// A term is a known header. It gives the field, and the one unit that the header may carry.
 type term struct {
 	field field
 	unit  string
@@ -108,7 +19,7 @@ var headers = map[string]term{
 	"level":               {fLevel, ""},
 	"loop id":             {fLoopID, ""},
 	"asm loop id":         {fLoopID, ""},
-	"id":                  {fID, ""},
+	"id":                  {fExpertID, ""},
 	"compilation options": {fOptions, ""},
 	"categories":          {fCategories, ""},
 
@@ -117,7 +28,7 @@ var headers = map[string]term{
 	"inclusive coverage":              {fCoverageInc, "%"},
 	"exclusive coverage":              {fCoverageExc, "%"},
 	"coverage excluding loops":        {fCoverageExc, "%"},
-	"time":                            {fOldTime, "s"},
+	"time":                            {fVagueTime, "s"},
 	"time w.r.t. wall time":           {fTime, "s"},
 	"inclusive time w.r.t. wall time": {fTimeInc, "s"},
 	"inc time w.r.t. wall time":       {fTimeInc, "s"},
@@ -162,7 +73,7 @@ var headers = map[string]term{
 	"label_name":         {fSymbol, ""},
 	"loop_id":            {fLoopID, ""},
 	"source_info":        {fSource, ""},
-	"cats":               {fCats, ""},
+	"cats":               {fCategoryValues, ""},
 	"nb_threads":         {fThreads, ""},
 	"flops":              {fGFlops, ""},
 	"time_p":             {fCoverage, ""},

@@ -10,7 +10,8 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-// record is one row of a table, read for one run.
+// A record is one row of a table, read for one run. Its methods take fields from
+// the row, and provenance then collects the cells that none of them took.
 type record struct {
 	*Reader
 	*layout
@@ -24,112 +25,98 @@ type record struct {
 	taken  [fieldCount]bool
 }
 
-// notationOf tells from a table's figures how it writes numbers.
-func notationOf(g *grid.Grid, l *layout, rows []grid.Row) notation {
-	found := undecided
-	if g.DecimalComma {
-		found = decimalComma
-	}
-	for _, row := range rows {
-		for i, c := range l.columns {
-			if c.field == unknown || c.field.isText() {
-				continue
-			}
-			// One decimal comma is proof: a point beside it may be a number pasted as text.
-			switch evidence(row.Cell(i)) {
-			case decimalComma:
-				return decimalComma
-			case decimalPoint:
-				found = decimalPoint
-			case undecided:
-			}
-		}
-		if found == decimalPoint && !l.page {
-			break // a program wrote it, and every row is alike
-		}
-	}
-	return found
-}
-
-// isOptional reports whether a sound row may end before the field.
-func isOptional(f field) bool {
-	return f == unknown || f.isText() || f == fEfficiency || f == fPotential || f.isStatic()
-}
-
 // check refuses a row that does not fit the header.
 func (r *record) check(row grid.Row) error {
 	if len(row.Cells) > len(r.columns) && extentOf(row) > len(r.columns) {
-		return grid.Errorf(r.file, row.Line, "the row has %d cells and the header %d; is a separator inside a name not quoted?", extentOf(row), len(r.columns))
+		return grid.Errorf(r.file, row.Line,
+			"the row has %d cells and the header %d; is a separator inside a name not quoted?",
+			extentOf(row), len(r.columns))
 	}
-	cut := row.Cut
-	for _, c := range r.columns[min(len(row.Cells), len(r.columns)):] {
-		cut = cut || row.Open && (!isOptional(c.field) || !r.page)
+	if row.Cut {
+		return cutShort(r.file, row)
 	}
-	if cut {
-		return grid.Errorf(r.file, row.Line, "the file is cut short in the middle of this row")
+	if !row.Open {
+		return nil
+	}
+	// The last line of a paste may lack its optional cells, but lprof always writes them all.
+	for _, lacking := range r.columns[min(len(row.Cells), len(r.columns)):] {
+		if !r.fromPage || !lacking.field.isOptional() {
+			return cutShort(r.file, row)
+		}
 	}
 	return nil
 }
 
 // load reads the numbers of a row for one run.
 func (r *record) load(row grid.Row, run int) error {
-	r.row, r.run = row, run
+	r.row = row
+	r.run = run
 	clear(r.taken[:])
 	for _, f := range r.fields {
-		if f.isText() || r.at[run][f] < 0 {
+		if f.isText() || r.columnOf[run][f] == noColumn {
 			r.values[f] = schema.Float{}
-		} else if err := r.parse(f); err != nil {
+			continue
+		}
+		err := r.parse(f)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// parse reads one field of the row into values.
 func (r *record) parse(f field) error {
-	i := r.at[r.run][f]
-	cell := r.row.Cell(i)
-	v, err := parseNumber(cell, r.notation, f.isCount())
+	// MAQAO's subtractions can leave a time a little below zero.
+	const lowestRounded = -0.5
+	value, err := parseNumber(r.peek(f), r.notation, f.isCount())
 	switch {
-	case err == nil && v.V < -0.5 && f != fFunctionID && f != fAncestor && f != fPotential:
-		err = errors.New("is negative")
-	case err == nil && f.isCount() && (math.Abs(v.V) > 1<<53 || math.Abs(v.V-math.Round(v.V)) > 1e-6):
-		err = errors.New("is not a whole number")
 	case err == nil:
+		if value.V < lowestRounded && !f.mayBeNegative() {
+			return r.cellError(f, errNegative)
+		}
+		if f.isCount() && !isWhole(value.V, 1e-6) {
+			return r.cellError(f, errNotWhole)
+		}
 	case errors.Is(err, errNotFinite):
-		err = nil
-		r.noticeOnce(i, "column %q: %q is stored as NULL", cell)
+		r.cellNotice(f, "column %q: %q is stored as NULL")
 	case errors.Is(err, errRange):
-		err = nil
-		r.noticeOnce(i, "column %q: the lower end of the range %q is stored", cell)
+		r.cellNotice(f, "column %q: the lower end of the range %q is stored")
+	default:
+		return r.cellError(f, err)
 	}
-	if err != nil {
-		return r.errorAt(i, err)
-	}
-	r.values[f] = v
+	r.values[f] = value
 	return nil
 }
 
-func (r *record) errorAt(i int, err error) error {
-	cell := r.row.Cell(i)
-	if len(cell) > 80 {
-		cell = strings.ToValidUTF8(cell[:80], "") + "..."
+func (r *record) column(f field) column { return r.columns[r.columnOf[r.run][f]] }
+
+func (r *record) cellError(f field, err error) error {
+	const longestQuoted = 80
+	cell := r.peek(f)
+	if len(cell) > longestQuoted {
+		cell = strings.ToValidUTF8(cell[:longestQuoted], "") + "..."
 	}
-	return grid.Errorf(r.file, r.row.Line, "column %q: %q %v", r.columns[i].header, cell, err)
+	return grid.Errorf(r.file, r.row.Line, "column %q: %q %v", r.column(f).header, cell, err)
 }
 
-// noticeOnce notes something of a cell, which several runs may share.
-func (r *record) noticeOnce(i int, format, cell string) {
-	if r.run == 0 || r.columns[i].run != everyRun {
-		r.table.Notices = append(r.table.Notices, Noticef(r.origin(), format, r.columns[i].header, cell))
+// cellNotice notes something of a cell, only once if several runs share it.
+// The format takes the header and the cell.
+func (r *record) cellNotice(f field, format string) {
+	c := r.column(f)
+	if r.run == 0 || c.run != everyRun {
+		r.rowNotice(r.row, format, c.header, r.peek(f))
 	}
 }
 
-func (r *record) origin() schema.Origin { return schema.At(r.file, r.row.Line) }
+func (r *record) rowNotice(row grid.Row, format string, args ...any) {
+	r.table.noticef(schema.At(r.file, row.Line), format, args...)
+}
 
-// number takes the first of fields that the table has.
+// number takes the first of fields that the run has.
 func (r *record) number(fields ...field) schema.Float {
 	for _, f := range fields {
-		if r.at[r.run][f] >= 0 {
+		if r.columnOf[r.run][f] != noColumn {
 			r.taken[f] = true
 			return r.values[f]
 		}
@@ -137,76 +124,83 @@ func (r *record) number(fields ...field) schema.Float {
 	return schema.Float{}
 }
 
+// count takes a whole number.
 func (r *record) count(f field) schema.Int {
-	v := r.number(f)
-	return schema.Int{V: int64(math.Round(v.V)), Valid: v.Valid}
+	value := r.number(f)
+	return schema.Int{V: int64(math.Round(value.V)), Valid: value.Valid}
 }
 
 // speedup takes a ratio, for which MAQAO prints 0 when it has none.
 func (r *record) speedup(f field) schema.Float {
-	if v := r.number(f); v.V > 0 {
-		return v
+	value := r.number(f)
+	if value.V <= 0 {
+		return schema.Float{}
 	}
-	return schema.Float{}
+	return value
 }
 
-func (r *record) peek(f field) string { return r.row.Cell(r.at[r.run][f]) }
+// peek returns a field's cell without taking it.
+func (r *record) peek(f field) string { return r.row.Cell(r.columnOf[r.run][f]) }
 
+// text takes a text, on one line. A name is never missing, since a function may be called "none".
 func (r *record) text(f field) string {
 	r.taken[f] = true
 	cell := r.peek(f)
 	if f != fName && isMissing(cell) {
 		return ""
 	}
-	if strings.IndexByte(cell, '\n') >= 0 {
-		return strings.Join(strings.Fields(cell), " ")
+	if strings.Contains(cell, "\n") {
+		return singleSpaced(cell)
 	}
 	return cell
 }
 
-// integer takes a text field that must hold a whole number.
+// integer reads text, which comes from the cell of f and must be a whole number.
 func (r *record) integer(f field, text string) (schema.Int, error) {
 	if text == "" {
 		return schema.Int{}, nil
 	}
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err == nil {
 		return schema.Of(n), nil
 	}
-	v, err := parseNumber(text, r.notation, true)
-	if err != nil || v.V != math.Trunc(v.V) || math.Abs(v.V) > 1<<53 {
-		return schema.Int{}, r.errorAt(r.at[r.run][f], errors.New("is not a whole number"))
+	value, err := parseNumber(text, r.notation, true)
+	if err != nil || !isWhole(value.V, 0) {
+		return schema.Int{}, r.cellError(f, errNotWhole)
 	}
-	return schema.Int{V: int64(v.V), Valid: v.Valid}, nil
+	return schema.Int{V: int64(value.V), Valid: value.Valid}, nil
 }
 
-// isBlank reports whether the run has no figure at all in this row.
+// isBlank reports whether the run has no measurement at all in this row.
 func (r *record) isBlank() bool {
 	for _, f := range r.fields {
-		if f >= fCoverage && r.values[f].Valid {
+		if f.isMeasured() && r.values[f].Valid {
 			return false
 		}
 	}
 	return true
 }
 
-// provenance returns the row's origin with every cell that was not taken.
+// provenance returns the row's origin with every cell that was not taken, so it must be called last.
 func (r *record) provenance() schema.Provenance {
-	p := schema.Provenance{Origin: r.origin()}
+	var extra schema.Map[string]
 	keep := func(i int) {
-		if cell := r.row.Cell(i); !isMissing(cell) {
-			if p.Extra == nil {
-				p.Extra = make(schema.Map[string], 0, 5)
-			}
-			p.Extra = append(p.Extra, schema.Entry[string]{Key: r.columns[i].key, Value: cell})
+		cell := r.row.Cell(i)
+		if isMissing(cell) {
+			return
 		}
+		if extra == nil {
+			extra = make(schema.Map[string], 0, 5) // A row of lprof's leaves about this many.
+		}
+		extra = append(extra, schema.Entry[string]{Key: r.columns[i].key, Value: cell})
 	}
 	for _, f := range r.fields {
-		if i := r.at[r.run][f]; i >= 0 && !r.taken[f] {
-			keep(i)
+		if !r.taken[f] {
+			keep(r.columnOf[r.run][f])
 		}
 	}
-	for _, i := range r.others[r.run] {
+	for _, i := range r.extraColumns[r.run] {
 		keep(i)
 	}
-	return p
+	return schema.Provenance{Origin: schema.At(r.file, r.row.Line), Extra: extra}
 }

@@ -9,17 +9,10 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
+// readRegions reads a table of OpenMP regions, from a page or from PrOMPT.
 func (r *record) readRegions(rows []grid.Row) error {
 	for _, row := range rows {
-		err := r.eachRun(row, func(run *schema.Run) error {
-			if r.peek(fAddress) == "ALL" { // PrOMPT's row for the whole run
-				run.Wall = r.number(fRegionTime)
-				return nil
-			}
-			region, err := r.region()
-			run.Regions = append(run.Regions, region)
-			return err
-		})
+		err := r.eachRun(row, r.addRegion)
 		if err != nil {
 			return err
 		}
@@ -27,35 +20,61 @@ func (r *record) readRegions(rows []grid.Row) error {
 	return nil
 }
 
-func (r *record) region() (schema.Region, error) {
-	g := schema.Region{
-		Address: r.text(fAddress), Invoker: strings.ToLower(r.text(fInvoker)), Kind: strings.ToLower(r.text(fKind)),
-		AncestorThread: r.count(fAncestor), RequestedThreads: r.count(fRequested), Instances: r.count(fInstances),
-		Time: r.number(fRegionTime), Sync: r.number(fSync), Wait: r.number(fWait), Overhead: r.number(fOverhead),
-		LocalSpeedup: r.speedup(fLocalSpeedup), GlobalSpeedup: r.speedup(fGlobalSpeedup),
+func (r *record) addRegion(run *schema.Run) error {
+	// PrOMPT's first row stands for the whole run.
+	if r.peek(fAddress) == "ALL" {
+		run.Wall = r.number(fRegionTime)
+		return nil
 	}
-	module := r.text(fModule)
-	if i := strings.LastIndexByte(g.Address, ':'); i > 0 {
-		module, g.Address = path.Base(g.Address[:i]), g.Address[i+1:]
-	}
-	printed := cmp.Or(r.text(fName), r.text(fSourceFunction))
-	if g.Names = r.namesOf(module, printed); g.Function != printed {
-		g.Symbol = printed
+	level, err := r.integer(fLevel, r.text(fLevel))
+	if err != nil {
+		return err
 	}
 	source := ParseSource(r.text(fSource))
-	g.File, g.Line = source.File, source.LineFirst
-
-	// PrOMPT sums over threads what the pages give as a mean.
-	if threads := float64(g.RequestedThreads.V); threads > 0 {
-		if sum := r.number(fSyncSum); sum.Valid {
-			g.Sync = schema.Of(sum.V / threads)
-		}
-		if sum := r.number(fWaitSum); sum.Valid {
-			g.Wait = schema.Of(sum.V / threads)
-		}
+	region := schema.Region{
+		Address:          r.text(fAddress),
+		Level:            level,
+		Invoker:          strings.ToLower(r.text(fInvoker)),
+		Kind:             strings.ToLower(r.text(fKind)),
+		AncestorThread:   r.count(fAncestor),
+		RequestedThreads: r.count(fRequested),
+		Instances:        r.count(fInstances),
+		Time:             r.number(fRegionTime),
+		Overhead:         r.number(fOverhead),
+		LocalSpeedup:     r.speedup(fLocalSpeedup),
+		GlobalSpeedup:    r.speedup(fGlobalSpeedup),
 	}
-	var err error
-	g.Level, err = r.integer(fLevel, r.text(fLevel))
-	g.Provenance = r.provenance()
-	return g, err
+	region.File = source.File
+	region.Line = source.LineFirst
+	region.Sync = r.meanOverThreads(fSync, fSyncSum, region.RequestedThreads)
+	region.Wait = r.meanOverThreads(fWait, fWaitSum, region.RequestedThreads)
+
+	// An address may be written "path/of/module:offset".
+	module := r.text(fModule)
+	colon := strings.LastIndexByte(region.Address, ':')
+	if colon > 0 {
+		module = path.Base(region.Address[:colon])
+		region.Address = region.Address[colon+1:]
+	}
+	printed := cmp.Or(r.text(fName), r.text(fSourceFunction))
+	region.Names = r.namesOf(module, printed)
+	if region.Function != printed {
+		region.Symbol = printed
+	}
+	region.Provenance = r.provenance()
+	run.Regions = append(run.Regions, region)
+	return nil
+}
+
+// meanOverThreads takes a time that the pages give as a mean and PrOMPT as a sum over threads.
+func (r *record) meanOverThreads(mean, sum field, threads schema.Int) schema.Float {
+	printed := r.number(mean)
+	if threads.V <= 0 {
+		return printed
+	}
+	total := r.number(sum)
+	if !total.Valid {
+		return printed
+	}
+	return schema.Of(total.V / float64(threads.V))
 }

@@ -10,52 +10,65 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
+// analysedLoop matches the module and id that a note below the loops gives, as in "(exec - 12)".
 var analysedLoop = regexp.MustCompile(`([^\s(,]+) - (\d+)[,)]`)
 
-// sideBySide reads a comparison's table for one source loop: a block of columns
-// for each run, under rows that give the run and the source lines.
-func (r *Reader) sideBySide(g *grid.Grid) ([]Table, error) {
-	isID := func(cell string) bool { return parseHeader(cell).field == fLoopID }
-	head := slices.IndexFunc(g.Rows, func(row grid.Row) bool { return isID(row.Cell(0)) })
-	if head < 2 {
+func isLoopIDHeader(cell string) bool { return parseHeader(cell).field == fLoopID }
+
+// readSideBySide reads a comparison's table for one source loop. It has a block of
+// columns for each run, under a row of labels and a row of source lines.
+func (r *Reader) readSideBySide(g *grid.Grid) ([]Table, error) {
+	headerRow := slices.IndexFunc(g.Rows, func(row grid.Row) bool { return isLoopIDHeader(row.Cell(0)) })
+	if headerRow < 2 {
 		return nil, nil
 	}
-	header := g.Rows[head]
+	header := g.Rows[headerRow]
 	all := Table{Origin: schema.At(g.File, header.Line), Kind: Loops, SideBySide: true}
 	for from := 0; from < len(header.Cells); {
-		to := len(header.Cells)
-		if next := slices.IndexFunc(header.Cells[from+1:], isID); next >= 0 {
-			to = from + 1 + next
+		to := from + 1
+		for to < len(header.Cells) && !isLoopIDHeader(header.Cells[to]) {
+			to++
 		}
-		block := func(row grid.Row) grid.Row {
-			return grid.Row{Line: row.Line, Cells: row.Cells[min(from, len(row.Cells)):min(to, len(row.Cells))]}
-		}
-		l, err := r.oneRowHeader(g.File, block(header))
+		l, err := r.oneRowHeader(g.File, cellsBetween(header, from, to))
 		if l == nil || err != nil {
 			return nil, err
 		}
-		var rows []grid.Row
-		modules := map[string]string{} // by loop id, for the loops that the notes below name
-		for _, row := range g.Rows[head+1:] {
-			if row = block(row); isFigure(row.Cell(0)) {
-				rows = append(rows, row)
-			}
-			for _, m := range analysedLoop.FindAllStringSubmatch(row.Cell(0), -1) {
-				modules[m[2]] = m[1]
-			}
-		}
-		t, err := r.readCode(g, l, rows)
+		rows, modules := loopsAndModules(g.Rows[headerRow+1:], from, to)
+		block, err := r.readCode(g, l, rows)
 		if err != nil {
 			return nil, err
 		}
-		run := t.Runs[0]
-		run.Label = strings.TrimPrefix(g.Rows[0].Cell(from), "Run ")
+		run := block.Runs[0]
+		run.Label = strings.TrimPrefix(g.Rows[0].Cell(from), runPrefix)
+		source := ParseSource(strings.ReplaceAll(g.Rows[1].Cell(from+1), "\n", ","))
 		for i := range run.Loops {
 			loop := &run.Loops[i]
-			loop.Source = ParseSource(strings.ReplaceAll(g.Rows[1].Cell(from+1), "\n", ","))
+			loop.Source = source
 			loop.Module = modules[strconv.FormatInt(loop.LoopID.V, 10)]
 		}
-		all.Runs, all.Notices, from = append(all.Runs, run), append(all.Notices, t.Notices...), to
+		all.Runs = append(all.Runs, run)
+		all.Notices = append(all.Notices, block.Notices...)
+		from = to
 	}
 	return []Table{all}, nil
+}
+
+// loopsAndModules returns the rows of one block's loops, and by loop id the modules that the notes below them name.
+func loopsAndModules(rows []grid.Row, from, to int) (loops []grid.Row, modules map[string]string) {
+	modules = map[string]string{}
+	for _, row := range rows {
+		row = cellsBetween(row, from, to)
+		if isFigure(row.Cell(0)) {
+			loops = append(loops, row)
+		}
+		for _, match := range analysedLoop.FindAllStringSubmatch(row.Cell(0), -1) {
+			modules[match[2]] = match[1]
+		}
+	}
+	return loops, modules
+}
+
+func cellsBetween(row grid.Row, from, to int) grid.Row {
+	width := len(row.Cells)
+	return grid.Row{Line: row.Line, Cells: row.Cells[min(from, width):min(to, width)]}
 }

@@ -8,55 +8,80 @@ import (
 // ReadThread adds the rows of one thread's lprof file to run. There are
 // thousands of these, so their rows are read as they come and their headers once.
 func (r *Reader) ReadThread(run *schema.Run, thread schema.Thread, file, text string) error {
-	rec := &record{Reader: r, file: file, notation: decimalPoint, table: &Table{}}
-	var coverage, time field
-	err := grid.Scan(file, text, ';', func(row grid.Row) (err error) {
-		if rec.layout == nil {
-			if rec.layout, err = r.oneRowHeader(file, row); err != nil {
-				return err
-			}
-			if rec.layout == nil || rec.kind == Regions || row.Open {
-				return grid.Errorf(file, row.Line, "the file is cut short, or this is not the header of lprof's functions or loops")
-			}
-			coverage, time = rec.ownForm(fCoverage), rec.ownForm(fTime)
-			return nil
+	t := threadReader{
+		record: record{Reader: r, file: file, notation: decimalPoint, table: &Table{}},
+		target: run,
+		thread: thread,
+	}
+	err := grid.Scan(file, text, ';', func(row grid.Row) error {
+		if t.layout == nil {
+			return t.readHeader(row)
 		}
-		if err := rec.check(row); err != nil {
-			return err
-		}
-		rec.row = row
-		if err := rec.parse(coverage); err != nil {
-			return err
-		}
-		if err := rec.parse(time); err != nil {
-			return err
-		}
-		names := r.namesOf(rec.peek(fModule), rec.peek(fName))
-		share := schema.Share{Coverage: rec.values[coverage], Time: rec.values[time]}
-		if rec.kind == Functions {
-			run.ThreadFunctions = append(run.ThreadFunctions, schema.ThreadFunction{Names: names, Thread: thread, Share: share})
-			return nil
-		}
-		id, err := rec.integer(fLoopID, rec.peek(fLoopID))
-		run.ThreadLoops = append(run.ThreadLoops, schema.ThreadLoop{Names: names, LoopID: id, Thread: thread, Share: share})
-		return err
+		return t.readRow(row)
 	})
-	if err == nil && rec.layout == nil {
+	if err == nil && t.layout == nil {
 		return grid.Errorf(file, 0, "the file is empty")
 	}
-	run.Notices = append(run.Notices, rec.table.Notices...)
+	run.Notices = append(run.Notices, t.table.Notices...)
 	return err
+}
+
+// threadReader reads the functions or the loops of one thread, of which only two figures are kept.
+type threadReader struct {
+	record
+	target         *schema.Run
+	thread         schema.Thread
+	coverage, time field
+}
+
+func (t *threadReader) readHeader(row grid.Row) error {
+	l, err := t.oneRowHeader(t.file, row)
+	if err != nil {
+		return err
+	}
+	if l == nil || l.kind == Regions || row.Open {
+		return grid.Errorf(t.file, row.Line,
+			"the file is cut short, or this is not the header of lprof's functions or loops")
+	}
+	t.layout = l
+	t.coverage = l.ownForm(coverageFigure)
+	t.time = l.ownForm(timeFigure)
+	return nil
+}
+
+func (t *threadReader) readRow(row grid.Row) error {
+	err := t.check(row)
+	if err != nil {
+		return err
+	}
+	t.row = row
+	for _, f := range [...]field{t.coverage, t.time} {
+		err = t.parse(f)
+		if err != nil {
+			return err
+		}
+	}
+	names := t.namesOf(t.peek(fModule), t.peek(fName))
+	share := schema.Share{Coverage: t.values[t.coverage], Time: t.values[t.time]}
+	if t.kind == Functions {
+		function := schema.ThreadFunction{Names: names, Thread: t.thread, Share: share}
+		t.target.ThreadFunctions = append(t.target.ThreadFunctions, function)
+		return nil
+	}
+	id, err := t.integer(fLoopID, t.peek(fLoopID))
+	if err != nil {
+		return err
+	}
+	loop := schema.ThreadLoop{Names: names, LoopID: id, Thread: t.thread, Share: share}
+	t.target.ThreadLoops = append(t.target.ThreadLoops, loop)
+	return nil
 }
 
 // ownForm returns the form of a figure that counts a function with its loops,
 // or a loop without nested ones.
-func (l *layout) ownForm(plain field) field {
-	form := plain + 1
+func (l *layout) ownForm(of figure) field {
 	if l.kind == Loops {
-		form++
+		return l.preferred(of.exclusive, of.plain)
 	}
-	if l.has[form] {
-		return form
-	}
-	return plain
+	return l.preferred(of.inclusive, of.plain)
 }

@@ -2,78 +2,29 @@ package vocab
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/schema"
 )
 
-// MaxLoopDepth limits how deep loops nest.
-const MaxLoopDepth = 1000
+// noParent is the parent of a loop whose nesting is unknown.
+const noParent = -1
 
-// mark is the sign before a name in a tree.
-type mark uint8
-
-const (
-	noMark   mark = iota
-	leaf          // ○name
-	branch        // ►name+: it has children, which a converted page lists and a pasted one hides
-	expanded      // ▼name–
-)
-
-func stripMark(text string) (string, mark) {
-	if text == "" || text[0] < 0x80 && text[0] != '?' {
-		return text, noMark
-	}
-	first := []rune(text[:min(len(text), 4)])[0]
-	name := strings.TrimSpace(strings.TrimPrefix(text, string(first)))
-	switch first {
-	case '○', '◯':
-		return name, leaf
-	case '►', '▶':
-		return strings.TrimSpace(strings.TrimSuffix(name, "+")), branch
-	case '▼':
-		return strings.TrimSpace(strings.TrimSuffix(strings.TrimSuffix(name, "–"), "-")), expanded
-	case '?': // a mark that the file's encoding could not hold
-		if name, ok := strings.CutSuffix(name, "+"); ok {
-			return strings.TrimSpace(name), branch
-		}
-		return name, leaf
-	}
-	return text, noMark
-}
-
-func hasMark(text string) bool {
-	_, m := stripMark(text)
-	return m != noMark
-}
-
-// cutLoopName splits "Loop 87 - ljForce.c:191-216 - exec [...]".
-func cutLoopName(name string) (id, source string, ok bool) {
-	if len(name) < 6 || !strings.EqualFold(name[:5], "loop ") || !isDigit(name[5]) {
-		return "", "", false
-	}
-	id, rest, _ := strings.Cut(name[5:], " ")
-	if end := strings.LastIndex(rest, " - "); end > 0 {
-		source = rest[1:end]
-	}
-	return id, strings.TrimSpace(source), true
-}
-
-// node is a row of the tree of functions and their loops.
+// A node is a row of the tree of functions and their loops. Nodes refer to each other by index.
 type node struct {
 	row      grid.Row
 	name     string
 	mark     mark
-	function int // the node of its function
-	parent   int // the node that it is directly in; -1 if unknown
+	function int // the node of its function, which for a function is itself
+	parent   int // the node that a loop is directly in, or noParent
 	children int
 	loop     *schema.Loop // nil for a function
 }
 
+// readTree reads a table of functions, each of which may be followed by its loops.
 func (r *record) readTree(rows []grid.Row) error {
-	nodes, whole, err := r.nest(rows)
+	nodes := r.treeNodes(rows)
+	err := r.nest(nodes)
 	if err != nil {
 		return err
 	}
@@ -84,158 +35,97 @@ func (r *record) readTree(rows []grid.Row) error {
 		}
 	}
 	plainCountsNested := loops > 0 && r.plainCountsNested(nodes)
+	allLoops := listsAllLoops(nodes)
 	for _, run := range r.table.Runs {
-		run.Functions, run.Loops = make([]schema.Function, 0, len(nodes)-loops), make([]schema.Loop, 0, loops)
-		run.AllLoops = whole
+		run.Functions = make([]schema.Function, 0, len(nodes)-loops)
+		run.Loops = make([]schema.Loop, 0, loops)
+		run.AllLoops = allLoops
 	}
 	for i := range nodes {
 		n := &nodes[i]
-		owner := &nodes[n.function]
-		names := r.namesOf(owner.row.Cell(r.at[0][fModule]), owner.name)
+		function := &nodes[n.function]
+		names := r.namesOf(function.row.Cell(r.columnOf[0][fModule]), function.name)
 		err := r.eachRun(n.row, func(run *schema.Run) error {
-			r.taken[fName], r.taken[fModule] = true, true
-			if n.loop != nil {
-				n.loop.Names = names
-				run.Loops = append(run.Loops, r.loop(*n.loop, plainCountsNested))
-			} else {
+			r.taken[fName] = true
+			r.taken[fModule] = true
+			if n.loop == nil {
 				run.Functions = append(run.Functions, r.function(names, n.name))
+				return nil
 			}
+			n.loop.Names = names
+			run.Loops = append(run.Loops, r.loop(*n.loop, plainCountsNested))
 			return nil
 		})
 		if err != nil {
 			return err
 		}
 	}
-	if loops > 0 && r.labels[0] == "median" {
-		// A stability page has medians for functions; its loops here are of one repeat.
-		r.table.Notices = append(r.table.Notices, Noticef(r.table.Origin, "this page has no medians for loops: only those in loops.html have figures"))
+	// A stability page has medians for functions, but its loops are those of one repeat.
+	if loops > 0 && r.labels[0] == medianLabel {
+		r.table.noticef(r.table.Origin, "this page has no medians for loops: only those in loops.html have figures")
 	}
 	return nil
 }
 
-// nest finds each loop's place. whole is set if no branch hides its children.
-func (r *record) nest(rows []grid.Row) (nodes []node, whole bool, err error) {
-	nodes = make([]node, len(rows))
-	pasted := false
+func (r *record) treeNodes(rows []grid.Row) []node {
+	nodes := make([]node, len(rows))
+	r.run = 0
 	for i, row := range rows {
-		r.row, r.run = row, 0
-		n := &nodes[i]
-		n.row = row
-		n.name, n.mark = stripMark(cmp.Or(r.text(fName), r.text(fSourceFunction)))
-		whole, pasted = whole || n.mark != noMark, pasted || n.mark == expanded
+		r.row = row
+		name, m := stripMark(cmp.Or(r.text(fName), r.text(fSourceFunction)))
+		nodes[i] = node{row: row, name: name, mark: m}
 	}
-	var open []int // the function, and the loops that the last row is in
-	for i := range nodes {
-		n := &nodes[i]
-		r.row = n.row
-		id, source, isLoop := cutLoopName(n.name)
-		if !isLoop {
-			n.function, open = i, append(open[:0], i)
-			continue
-		}
-		if len(open) == 0 {
-			return nil, false, grid.Errorf(r.file, n.row.Line, "a loop comes before any function; keep the rows in the page's order")
-		}
-		n.function, n.loop = open[0], &schema.Loop{Source: ParseSource(source)}
-		if n.loop.LoopID, err = r.integer(fName, id); err != nil {
-			return nil, false, err
-		}
-		if nodes[open[0]].mark == leaf {
-			return nil, false, grid.Errorf(r.file, n.row.Line, "a loop follows a function that has none; keep the rows in the page's order")
-		}
-		open = r.place(nodes, i, open)
-		if n.mark == expanded || n.mark == branch && (!pasted || n.row.ID != "") {
-			if open = append(open, i); len(open) > MaxLoopDepth {
-				return nil, false, grid.Errorf(r.file, n.row.Line, "loops are nested deeper than the limit of %d", MaxLoopDepth)
-			}
-		}
-	}
-	for i := range nodes {
-		n := &nodes[i]
-		whole = whole && (n.mark != branch || n.children > 0)
-		if n.loop != nil && n.parent >= 0 && n.mark != noMark {
-			n.loop.Level = level(n.parent == n.function, n.mark == leaf)
-		}
-	}
-	return nodes, whole, nil
+	return nodes
 }
 
-func level(top, leaf bool) string {
-	switch {
-	case top && leaf:
-		return schema.Single
-	case top:
-		return schema.Outermost
-	case leaf:
-		return schema.Innermost
-	}
-	return schema.InBetween
-}
-
-// place sets the parent of loop i, and returns open without the loops that ended.
-// A page's row ids spell out the tree (_tr_84_1_1). Without them, the row after
-// a branch is its child, and a later one is in the innermost loop that has its lines.
-func (r *record) place(nodes []node, i int, open []int) []int {
-	n := &nodes[i]
-	doubt := n.mark == noMark && n.row.ID == ""
-	for ; len(open) > 1; open = open[:len(open)-1] {
-		last := open[len(open)-1]
-		outer := &nodes[last]
-		if n.row.ID != "" {
-			if strings.HasPrefix(n.row.ID, outer.row.ID+"_") {
-				break
-			}
-			continue
+// listsAllLoops reports whether the table is a tree in which no branch hides its children.
+func listsAllLoops(nodes []node) bool {
+	isTree := false
+	for i := range nodes {
+		if nodes[i].mark == branch && nodes[i].children == 0 {
+			return false
 		}
-		if last == i-1 || outer.loop.Contains(n.loop.Source) {
-			break
-		}
-		doubt = doubt || !n.loop.LineFirst.Valid || outer.loop.File != n.loop.File
+		isTree = isTree || nodes[i].mark != noMark
 	}
-	if doubt {
-		n.parent = -1
-		r.notice(n.row, "the source lines do not tell which loop %s is in; its nesting is unknown", n.name)
-		return open
-	}
-	n.parent = open[len(open)-1]
-	parent := &nodes[n.parent]
-	if parent.children++; parent.loop == nil {
-		n.loop.Depth = schema.Of[int64](1)
-	} else {
-		n.loop.Parent = parent.loop.LoopID
-	}
-	return open
+	return isTree
 }
 
 // plainCountsNested tells what a loop's plain Coverage means in this tree. It
 // counts nested loops since MAQAO has had inclusive and exclusive columns; but
 // the page hides some of those, and a paste may have none. Then the sums decide.
 func (r *record) plainCountsNested(nodes []node) bool {
-	if slices.ContainsFunc([]field{fCoverageExc, fTimeInc, fTimeExc, fMaxInc, fMaxExc, fMaxPct}, func(f field) bool { return r.has[f] }) {
-		return true
+	for _, newer := range []field{fCoverageExc, fTimeInc, fTimeExc, fMaxInc, fMaxExc, fMaxPct} {
+		if r.has[newer] {
+			return true
+		}
 	}
-	if r.at[0][fCoverage] < 0 {
+	coverageColumn := r.columnOf[0][fCoverage]
+	if coverageColumn == noColumn {
 		return false
 	}
-	own, direct, all := make([]float64, len(nodes)), make([]float64, len(nodes)), make([]float64, len(nodes))
-	const rounding = 0.011
+	const rounding = 0.011 // Coverage is printed with two decimals.
+	type coverages struct{ own, children, allLoops float64 }
+	sums := make([]coverages, len(nodes))
 	for i := range nodes {
 		n := &nodes[i]
-		v, _ := parseNumber(n.row.Cell(r.at[0][fCoverage]), r.notation, false) // reported when the row is read
-		if own[i] = v.V; n.loop != nil && n.parent >= 0 {
-			direct[n.parent] += v.V - rounding
-			all[n.function] += v.V - rounding
+		// A faulty cell is reported when its row is read.
+		coverage, _ := parseNumber(n.row.Cell(coverageColumn), r.notation, false)
+		sums[i].own = coverage.V
+		if n.loop != nil && n.parent != noParent {
+			sums[n.parent].children += coverage.V - rounding
+			sums[n.function].allLoops += coverage.V - rounding
 		}
 	}
-	overflows := false
-	for i := range nodes {
-		if direct[i] > own[i]+rounding {
-			return false
+	exceedsFunction := false
+	for _, sum := range sums {
+		if sum.children > sum.own+rounding {
+			return false // A figure that counted its children could not be less than they are.
 		}
-		overflows = overflows || all[i] > own[i]+rounding
+		exceedsFunction = exceedsFunction || sum.allLoops > sum.own+rounding
 	}
-	if overflows {
-		r.table.Notices = append(r.table.Notices, Noticef(r.table.Origin, "a loop's Coverage is read as counting its nested loops: otherwise loops would exceed their function"))
+	if exceedsFunction {
+		r.table.noticef(r.table.Origin,
+			"a loop's Coverage is read as counting its nested loops: otherwise loops would exceed their function")
 	}
-	return overflows
+	return exceedsFunction
 }

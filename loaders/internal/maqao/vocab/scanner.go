@@ -1,0 +1,125 @@
+package vocab
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/perfql/perfql/loaders/internal/grid"
+	"github.com/perfql/perfql/schema"
+)
+
+// scanner finds the tables among the rows of a file, which may be mostly prose.
+type scanner struct {
+	*Reader
+	grid   *grid.Grid
+	tables []Table
+
+	textReports int  // how many were met; each is a run
+	hasProfile  bool // the last of them has had its table of functions
+}
+
+func (s *scanner) scan() ([]Table, error) {
+	for rows := s.grid.Rows; len(rows) > 0; {
+		taken, err := s.step(rows)
+		if err != nil {
+			return nil, err
+		}
+		rows = rows[taken:]
+	}
+	return s.tables, s.endTextReport()
+}
+
+// step reads what starts at rows[0], and returns how many rows that took.
+func (s *scanner) step(rows []grid.Row) (int, error) {
+	runs := readDescriptions(rows)
+	if len(runs) > 0 {
+		s.described = runs
+		return len(runs), nil
+	}
+	taken, err := s.readTextSection(rows)
+	if taken > 0 || err != nil {
+		return taken, err
+	}
+	l, headerRows, err := s.headerAt(s.grid.File, rows)
+	if l == nil || err != nil {
+		return 1, err
+	}
+	body, taken := s.body(l, rows[headerRows:])
+	table, err := s.readCode(s.grid, l, body)
+	if err != nil {
+		return 0, err
+	}
+	for _, run := range table.Runs {
+		i := slices.IndexFunc(s.described, func(described *schema.Run) bool { return described.Label == run.Label })
+		if i >= 0 {
+			run.Facts = s.described[i].Facts
+		}
+	}
+	s.add(table)
+	s.hasProfile = true
+	return headerRows + taken, nil
+}
+
+// add keeps a table. Text reports have no labels, so their runs are numbered as MAQAO numbers them.
+func (s *scanner) add(table Table) {
+	if s.textReports > 0 && len(table.Runs) == 1 && table.Runs[0].Label == "" {
+		table.Runs[0].Label = fmt.Sprint("run_", s.textReports-1)
+	}
+	s.tables = append(s.tables, table)
+}
+
+// body returns the data rows of the table with layout l, and how many rows it
+// looked at. Blank lines and prose do not end a table; another table does.
+func (s *scanner) body(l *layout, rows []grid.Row) (body []grid.Row, taken int) {
+	body = make([]grid.Row, 0, min(len(rows), 4096))
+	width := l.requiredWidth()
+	detached := false // a blank line or prose came since the last data row
+	foreignWidth := 0 // the width of the unknown table that the rows are in, if any
+	for i, row := range rows {
+		onlyWords := !slices.ContainsFunc(row.Cells, isFigure)
+		if isBanner(row) || isDescription(row) || onlyWords && s.startsTable(rows[i:]) {
+			return body, i
+		}
+		detached = detached || row.Gap
+		extent := extentOf(row)
+		// A row in which the file ends is kept, so that reading it reports the cut.
+		isCut := row.Cut || row.Open && !detached && startsLikeRow(l, row)
+		isTreeRow := hasMark(row.Cell(l.columnOf[0][fName]))
+		isForeignHeader := onlyWords && extent > 1 && (row.Head || detached)
+		isProse := onlyWords && extent == 1 || (onlyWords || detached) && 2*extent < width
+		switch {
+		case isCut, isTreeRow:
+		case isForeignHeader:
+			foreignWidth = extent
+			continue
+		case isProse, extent <= foreignWidth:
+			detached = true
+			continue
+		}
+		body = append(body, row)
+		detached = false
+		foreignWidth = 0
+	}
+	return body, len(rows)
+}
+
+// startsTable reports whether rows start with a header. A faulty one counts, and the next step reports it.
+func (s *scanner) startsTable(rows []grid.Row) bool {
+	l, _, err := s.headerAt(s.grid.File, rows)
+	return l != nil || err != nil
+}
+
+// startsLikeRow reports whether a file's last line starts like a row and not like a remark.
+func startsLikeRow(l *layout, row grid.Row) bool {
+	return len(row.Cells) > 1 || !l.fromPage || !strings.Contains(row.Cell(0), " ")
+}
+
+// extentOf returns the number of cells in a row, less the empty ones at its end.
+func extentOf(row grid.Row) int {
+	extent := len(row.Cells)
+	for extent > 0 && row.Cells[extent-1] == "" {
+		extent--
+	}
+	return extent
+}
