@@ -144,8 +144,9 @@ func (p Path) explain(err error) error {
 	if err == nil {
 		return nil
 	}
+	// An error that wraps one about another file, such as the spool's, keeps its own words.
 	inner, hasPath := errors.AsType[*fs.PathError](err)
-	if hasPath {
+	if hasPath && err.Error() == inner.Error() {
 		err = inner.Err
 	}
 	return fmt.Errorf("%s: %w", p, err)
