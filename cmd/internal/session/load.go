@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +33,6 @@ func (s *Session) load(
 	summary, err := s.DB.Load(ctx, options, paths...)
 	line.erase()
 	s.saySurprises(summary, options)
-	s.sayWarnings(summary)
 	if len(summary.Reports) > 0 && (alwaysSumUp || line.wasShown()) {
 		s.Say("%s", sumUp(summary))
 	}
@@ -68,17 +68,19 @@ func (p *progressLine) erase() {
 
 // saySurprises says whatever a load did other than add new reports.
 func (s *Session) saySurprises(summary engine.Summary, options engine.LoadOptions) {
-	sayOf := func(outcome engine.Outcome, message string) {
-		if names := namesWith(summary, outcome); len(names) > 0 {
+	sayOf := func(message string, outcomes ...engine.Outcome) {
+		if names := namesWith(summary, outcomes...); len(names) > 0 {
 			s.Say(message, suggest.List(names))
 		}
 	}
-	sayOf(engine.Versioned, "new content is loaded beside the old, as %s")
-	sayOf(engine.Replaced, "replaced %s")
-	sayOf(engine.Refreshed, "stored by an older perfql, and read again in place: %s")
+	sayOf("new content is loaded beside the old, as %s", engine.Versioned)
+	sayOf("replaced %s", engine.Replaced)
+	sayOf("stored by an older perfql, and read again in place: %s", engine.Refreshed)
 	s.sayTwins(summary)
+	s.sayWarnings(summary)
 	if options.App != "" || len(options.Tags) > 0 {
-		sayOf(engine.Unchanged, "already loaded, so --app and --tag do not apply: %s; `perfql load --replace` applies them")
+		sayOf("already loaded, so --app and --tag do not apply: %s; `perfql load --replace` applies them",
+			engine.Unchanged, engine.Refreshed)
 	}
 }
 
@@ -89,10 +91,10 @@ func (s *Session) sayWarnings(summary engine.Summary) {
 	}
 }
 
-func namesWith(summary engine.Summary, outcome engine.Outcome) []string {
+func namesWith(summary engine.Summary, outcomes ...engine.Outcome) []string {
 	var names []string
 	for _, r := range summary.Reports {
-		if r.Outcome == outcome {
+		if slices.Contains(outcomes, r.Outcome) {
 			names = append(names, r.Name)
 		}
 	}

@@ -74,3 +74,18 @@ func TestLongTableOnATerminal(t *testing.T) {
 		t.Errorf("got %q, %v", stdout, err)
 	}
 }
+
+func TestLoadSaysWhatItRefreshedAndDoubts(t *testing.T) {
+	var stderr strings.Builder
+	s := &Session{Stderr: &stderr}
+	summary := engine.Summary{
+		Reports:  []engine.Loaded{{Name: "old", Outcome: engine.Refreshed}},
+		Warnings: []string{"old: 100% cut\nshort"},
+	}
+	s.saySurprises(summary, engine.LoadOptions{App: "mine"})
+	for _, want := range []string{"in place: old\n", "perfql: warning: old: 100% cut\\nshort\n", "do not apply: old;"} {
+		if !strings.Contains(stderr.String(), want) {
+			t.Errorf("no %q in\n%s", want, &stderr)
+		}
+	}
+}
