@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/perfql/perfql/internal/fixture"
 )
@@ -16,8 +17,19 @@ const prompt = `perfql> $`
 func startShell(t *testing.T, env []string, args ...string) *terminal {
 	t.Helper()
 	cmd := command(t, args...)
-	cmd.Env, cmd.Dir = append(cmd.Env, env...), fixture.Root()
+	cmd.Env = append(cmd.Env, env...)
+	cmd.Dir = fixture.Root()
+	// The shell is left with Ctrl-D and not killed, since only a process that exits records its coverage.
+	cmd.Cancel = nil
 	term := startTerminal(t, cmd)
+	t.Cleanup(func() {
+		_, _ = term.pty.WriteString("\x04") // the test may have left it already
+		select {
+		case <-term.ended:
+		case <-time.After(20 * time.Second):
+			t.Error("Ctrl-D does not end the shell")
+		}
+	})
 	term.expect(prompt)
 	return term
 }

@@ -78,6 +78,10 @@ abcde  x`,
 4  ████████
 2  ████`,
 	}, {
+		"a header alone loses its last columns", grid("#first|#second|#third"), render.Style{Width: 14}, `
+first  second
+─────────────`,
+	}, {
 		"rows turn vertical at last", grid("#a|#bb", "1234567|7654321"), render.Style{Width: 14, Skipped: 3}, `
 · · · 3 more rows
 ── row 4 ─────
