@@ -141,8 +141,8 @@ func (sh *Shell) greeting(ctx context.Context) string {
 	if sh.isFileReadOnly() {
 		place += " (read-only)"
 	}
-	return fmt.Sprintf("%s with %s in %s: %s\n%s",
-		session.Count(len(reports), "report"), session.Count(len(runs), "run"), place, suggest.List(reports), firstSteps)
+	counts := session.Count(len(reports), "report") + " with " + session.Count(len(runs), "run")
+	return fmt.Sprintf("%s in %s: %s\n%s", counts, place, suggest.List(reports), firstSteps)
 }
 
 func (sh *Shell) isFileReadOnly() bool {
