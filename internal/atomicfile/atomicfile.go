@@ -1,4 +1,6 @@
 // Package atomicfile writes a file so that it appears whole or not at all.
+//
+// The content goes to a hidden file in the same folder, and a rename then puts that in its place.
 package atomicfile
 
 import (
@@ -13,8 +15,9 @@ import (
 // File is written under another name, and takes its own on Commit.
 type File struct {
 	*os.File
-	target string // "" if File is the target itself
-	done   bool
+	// target is the name that the file takes. It is "" for a device or a pipe, which is written directly.
+	target    string
+	committed bool
 }
 
 // Create starts a file. One that is there stays until Commit, and passes on its
@@ -36,10 +39,14 @@ func Create(name string) (*File, error) {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("cannot write %s: %w", name, inner.Err)
 	}
-	if old != nil {
-		_ = f.Chmod(mode | 0o600) // undoes the umask; not every file system has modes
+	if err != nil {
+		return nil, err
 	}
-	return &File{File: f, target: name}, err
+	if old != nil {
+		// This undoes the umask. It may fail, since not every file system has modes.
+		_ = f.Chmod(mode | 0o600)
+	}
+	return &File{File: f, target: name}, nil
 }
 
 // Sibling returns a hidden, unused name in the folder of name.
@@ -53,14 +60,15 @@ func (f *File) Commit() error {
 	if err == nil && f.target != "" {
 		err = os.Rename(f.Name(), f.target)
 	}
-	f.done = err == nil
+	f.committed = err == nil
 	return err
 }
 
 // Discard removes the file unless it was committed.
 func (f *File) Discard() {
-	if _ = f.Close(); !f.done && f.target != "" {
-		_ = os.Remove(f.Name()) // nothing more can be done about it
+	_ = f.Close()
+	if !f.committed && f.target != "" {
+		_ = os.Remove(f.Name()) // If this fails, nothing more can be done.
 	}
 }
 

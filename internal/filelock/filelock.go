@@ -17,9 +17,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The pinned byte is at pins plus the holder's PID, since the system tells no
+// The pinned byte is at firstPin plus the holder's PID, since the system tells no
 // PID for an OFD lock. That is far beyond the end of any file.
-const pins = 1 << 60
+const firstPin = 1 << 60
 
 // Unknown stands for a holder that the system does not name.
 const Unknown = "another process"
@@ -43,17 +43,21 @@ func Take(path string, write bool) (*Lock, error) {
 		l.kind = unix.F_WRLCK
 		access = os.O_RDWR
 	}
-	var err error
-	l.file, err = os.OpenFile(path, access, 0)
+	file, err := os.OpenFile(path, access, 0)
 	if err != nil {
 		return nil, err
 	}
+	l.file = file
 	err = l.set(unix.F_SETLK, unix.Flock_t{Type: l.kind})
-	if err == nil || !write && errors.Is(err, errors.ErrUnsupported) { // without locks there can be no writer
+	if !write && errors.Is(err, errors.ErrUnsupported) {
+		// A file system without locks can have no writer, so reading is safe.
 		return l, nil
 	}
-	l.Release()
-	return nil, err
+	if err != nil {
+		l.Release()
+		return nil, err
+	}
+	return l, nil
 }
 
 // File returns the open file, for reading. Closing another descriptor before Pin would drop the lock.
@@ -62,30 +66,31 @@ func (l *Lock) File() *os.File { return l.file }
 // Pin makes the lock last until Release, whatever else the process opens and closes.
 // A writer calls it after DuckDB has opened the file, which it could not do afterwards.
 func (l *Lock) Pin() error {
-	pin := unix.Flock_t{Type: l.kind, Start: pins + int64(os.Getpid()), Len: 1}
+	pin := unix.Flock_t{Type: l.kind, Start: firstPin + int64(os.Getpid()), Len: 1}
 	if l.kind == unix.F_WRLCK {
 		// The rest of the POSIX lock keeps others out meanwhile.
-		if err := l.set(unix.F_SETLK, unix.Flock_t{Type: unix.F_UNLCK, Start: pins}); err != nil {
+		if err := l.set(unix.F_SETLK, unix.Flock_t{Type: unix.F_UNLCK, Start: firstPin}); err != nil {
 			return err
 		}
 	}
 	err := l.set(setOFDLock, pin)
 	if errors.Is(err, unix.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
-		return nil // a system without OFD locks keeps the POSIX lock alone
+		// A system without OFD locks keeps the POSIX lock alone.
+		return nil
 	}
 	return err
 }
 
 // Renew takes the POSIX lock again, for a system on which Pin can do nothing.
 func (l *Lock) Renew() {
-	_ = l.set(unix.F_SETLK, unix.Flock_t{Type: l.kind, Len: pins}) // it fails only where nothing can be done
+	_ = l.set(unix.F_SETLK, unix.Flock_t{Type: l.kind, Len: firstPin}) // If this fails, nothing can be done.
 }
 
 // Release ends the lock.
 func (l *Lock) Release() {
 	// A child process that is just starting shares the description, and would keep the pin.
 	_ = l.set(setOFDLock, unix.Flock_t{Type: unix.F_UNLCK})
-	_ = l.file.Close() // nothing was written
+	_ = l.file.Close() // Nothing was written through it.
 }
 
 func (l *Lock) set(command int, lock unix.Flock_t) error {
@@ -107,14 +112,15 @@ func (l *Lock) holder() string {
 		return Unknown
 	}
 	pid := int64(other.Pid)
-	if other.Start > pins {
-		pid = other.Start - pins
+	if other.Start > firstPin {
+		pid = other.Start - firstPin
 	}
 	if pid <= 0 {
 		return Unknown
 	}
 	name, err := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid))
-	if err != nil { // not Linux, or not this machine
+	if err != nil {
+		// Only Linux tells the name, and only of a process on this machine.
 		return fmt.Sprint("PID ", pid)
 	}
 	return fmt.Sprintf("%s (PID %d)", strings.TrimSpace(string(name)), pid)

@@ -71,51 +71,50 @@ func HasSecret(text string) bool {
 	return false
 }
 
-// Uses says beside what a parameter stands.
-type Uses struct {
-	AsText       bool // with ||, LIKE or concat, or cast to text
-	InArithmetic bool
-	InOrdering   bool // with <, > or BETWEEN
-	InEquality   bool
+// queryStarts are the keywords with which a query can start.
+var queryStarts = []string{
+	"select", "from", "values", "table", "pivot", "unpivot", "describe", "desc", "show", "summarize",
 }
 
-// UsesOf returns the uses of the parameter with a name.
-func UsesOf(statement, name string) Uses {
-	const margin = 3 // of empty tokens, so that each has neighbours
-	tokens := slices.Concat(make([]Token, margin), slices.Collect(Code(statement)), make([]Token, margin))
-	var uses Uses
-	var calls []Token // what stands before each parenthesis that is open
-	for i, t := range tokens {
+// IsQuery reports whether a statement can stand in parentheses after FROM.
+func IsQuery(statement string) bool {
+	inWith := false
+	depth := 0
+	for t := range Code(statement) {
 		switch {
+		case !inWith && t.Is("with"):
+			// What the statement does is then told by its first keyword outside parentheses.
+			inWith = true
+		case !inWith:
+			return t.Is("(") || t.isAny(queryStarts...)
 		case t.Is("("):
-			calls = append(calls, tokens[i-1])
-		case t.Is(")") && len(calls) > 0:
-			calls = calls[:len(calls)-1]
-		}
-		if t.Kind != Param || !strings.EqualFold(t.Text[1:], name) {
-			continue
-		}
-		before, after := tokens[i-1], tokens[i+1]
-		beside := func(texts ...string) bool { return before.isAny(texts...) || after.isAny(texts...) }
-		joined := before.Is("|") && tokens[i-2].Is("|") || after.Is("|") && tokens[i+2].Is("|")
-		inConcat := len(calls) > 0 && calls[len(calls)-1].isAny("concat", "concat_ws")
-		cast := after.Is("as") && tokens[i+2].isAny(textTypes...) || after.Is(":") && tokens[i+3].isAny(textTypes...)
-		switch {
-		case beside("+", "-", "*", "/", "%", "^"):
-			uses.InArithmetic = true
-		case joined, cast, beside("like", "ilike", "glob"):
-			uses.AsText = true
-		case before.Is(">") && tokens[i-2].Is("<"), after.Is("<") && tokens[i+2].Is(">"), after.Is("!"):
-			uses.InEquality = true
-		case beside("<", ">", "between"), before.Is("=") && tokens[i-2].isAny("<", ">"):
-			uses.InOrdering = true
-		case beside("="), len(calls) > 0 && calls[len(calls)-1].Is("in") && before.isAny("(", ","):
-			uses.InEquality = true
-		case inConcat:
-			uses.AsText = true
+			depth++
+		case t.Is(")"):
+			depth--
+		case depth == 0 && t.isAny(queryStarts...):
+			return true
+		case depth == 0 && t.isAny("insert", "update", "delete", "merge"):
+			return false
 		}
 	}
-	return uses
+	return inWith
 }
 
-var textTypes = []string{"varchar", "text", "string"}
+// CopyTargets returns the quoted paths after TO in a COPY statement. Any other statement has none.
+func CopyTargets(statement string) []string {
+	var paths []string
+	var previous Token
+	for t := range Code(statement) {
+		if previous.Text == "" && !t.Is("copy") {
+			return nil
+		}
+		if previous.Is("to") && (t.Kind == String || t.Kind == Name) {
+			paths = append(paths, t.Unquoted())
+		}
+		// The path may stand in parentheses.
+		if !t.Is("(") {
+			previous = t
+		}
+	}
+	return paths
+}

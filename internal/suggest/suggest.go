@@ -1,4 +1,4 @@
-// Package suggest finds the name that a misspelt one was meant to be.
+// Package suggest finds the name that a misspelt one was meant to be, and lists names in a message.
 package suggest
 
 import (
@@ -10,14 +10,18 @@ import (
 
 // Near returns `; did you mean "x"?` for the nearest of names, or "" if none is near.
 func Near(typed string, names []string) string {
-	best, least := "", len(typed)/3+2
+	best := ""
+	// About a third of the letters may be wrong.
+	least := len(typed)/3 + 2
 	for _, name := range names {
 		distance := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(name))
+		// A part of a name counts as a small mistake, however much is missing.
 		if len(typed) > 2 && strings.Contains(name, typed) {
 			distance = min(distance, 2)
 		}
 		if distance < least {
-			best, least = name, distance
+			best = name
+			least = distance
 		}
 	}
 	if best == "" {

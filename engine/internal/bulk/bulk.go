@@ -1,9 +1,13 @@
 // Package bulk appends rows of the schema's types to DuckDB, a column at a time.
 //
-// The driver's Appender makes a C call and boxes a value for every cell, and
-// manages a few hundred thousand rows a second. This writes straight into
+// The driver's Appender makes a C call and boxes a value for every cell. This
+// package reads the rows' fields by their offsets and writes straight into
 // DuckDB's vectors, in the layout that duckdb.h documents, through the driver's
-// own bindings to the C API.
+// own bindings to the C API. BenchmarkAppend shows what that gains, and
+// TestWriterAgreesWithTheDriver checks that both store the same.
+//
+// A Writer fills one chunk, which is a vector for each column, and hands it to
+// DuckDB's appender when it is full. DuckDB copies it, and the chunk is used again.
 package bulk
 
 import (
@@ -18,51 +22,74 @@ import (
 // Writer appends to one table, within the connection's transaction.
 type Writer struct {
 	appender mapping.Appender
-	chunk    mapping.DataChunk
 	types    []mapping.LogicalType
-	keys     int // how many of the columns are the key
 	columns  []column
-	rows     int // in the chunk
+	// keyColumns is how many of the columns, from the first, are the table's key.
+	keyColumns int
+
+	// chunk has room for capacity rows, of which rows are filled. Its long strings are in strings.
+	chunk    mapping.DataChunk
 	capacity int
-	chunks   int // filled so far
-	text     arena
+	rows     int
+	strings  arena
+
+	chunksSent int
 }
 
+// chunksPerFlush bounds memory. Left to itself, the appender would hold a hundred chunks.
+const chunksPerFlush = 8
+
 // New returns a Writer for a table in a catalog. Columns that the user has added get their defaults.
-func New(c mapping.Connection, catalog string, table *schema.Table) (*Writer, error) {
-	var err error
-	w := &Writer{keys: len(table.Key), capacity: int(mapping.VectorSize())}
-	if err := w.check(mapping.AppenderCreateExt(c, catalog, "main", table.Name, &w.appender)); err != nil {
+func New(conn mapping.Connection, catalog string, table *schema.Table) (*Writer, error) {
+	w := &Writer{keyColumns: len(table.Key), capacity: int(mapping.VectorSize())}
+	if err := w.openAppender(conn, catalog, table); err != nil {
 		mapping.AppenderDestroy(&w.appender)
 		return nil, err
 	}
 	for _, c := range table.Columns() {
-		w.columns, w.types = append(w.columns, column{Column: c}), append(w.types, logicalType(c.Type))
-		if err == nil {
-			err = w.check(mapping.AppenderAddColumn(w.appender, c.Name))
-		}
+		w.columns = append(w.columns, column{Column: c})
+		w.types = append(w.types, logicalType(c.Type))
 	}
 	w.chunk = mapping.CreateDataChunk(w.types)
-	if w.start(); err != nil {
-		w.Close()
-		return nil, err
-	}
+	w.startChunk()
 	return w, nil
 }
 
+func (w *Writer) openAppender(conn mapping.Connection, catalog string, table *schema.Table) error {
+	state := mapping.AppenderCreateExt(conn, catalog, "main", table.Name, &w.appender)
+	for _, c := range table.Columns() {
+		if state == mapping.StateSuccess {
+			state = mapping.AppenderAddColumn(w.appender, c.Name)
+		}
+	}
+	return w.check(state)
+}
+
+// logicalType returns DuckDB's type for a column, which the caller destroys.
 func logicalType(t schema.Type) mapping.LogicalType {
-	if t != schema.TextMap && t != schema.DoubleMap {
-		return mapping.CreateLogicalType(map[schema.Type]mapping.Type{
-			schema.Text: mapping.TypeVarchar, schema.Double: mapping.TypeDouble, schema.BigInt: mapping.TypeBigInt,
-			schema.Boolean: mapping.TypeBoolean, schema.Timestamp: mapping.TypeTimestamp,
-		}[t])
+	switch t {
+	case schema.Double:
+		return mapping.CreateLogicalType(mapping.TypeDouble)
+	case schema.BigInt:
+		return mapping.CreateLogicalType(mapping.TypeBigInt)
+	case schema.Boolean:
+		return mapping.CreateLogicalType(mapping.TypeBoolean)
+	case schema.Timestamp:
+		return mapping.CreateLogicalType(mapping.TypeTimestamp)
+	case schema.TextMap:
+		return mapType(schema.Text)
+	case schema.DoubleMap:
+		return mapType(schema.Double)
+	case schema.Text:
+		return mapping.CreateLogicalType(mapping.TypeVarchar)
 	}
-	valueType := schema.Text
-	if t == schema.DoubleMap {
-		valueType = schema.Double
-	}
-	key, value := logicalType(schema.Text), logicalType(valueType)
+	panic("bulk: no code for columns of type " + string(t))
+}
+
+func mapType(valueType schema.Type) mapping.LogicalType {
+	key := logicalType(schema.Text)
 	defer mapping.DestroyLogicalType(&key)
+	value := logicalType(valueType)
 	defer mapping.DestroyLogicalType(&value)
 	return mapping.CreateMapType(key, value)
 }
@@ -74,39 +101,47 @@ func (w *Writer) check(state mapping.State) error {
 	return errors.New(mapping.AppenderError(w.appender))
 }
 
-func (w *Writer) start() {
+func (w *Writer) startChunk() {
 	for i := range w.columns {
 		w.columns[i].start(mapping.DataChunkGetVector(w.chunk, mapping.IdxT(i)))
 	}
 	w.rows = 0
-	w.text.reset()
+	w.strings.reset()
 }
 
 // Append adds a slice of the table's row type. key is the rows' app, report and run.
 func (w *Writer) Append(key [3]string, rows reflect.Value) error {
 	for done := 0; done < rows.Len(); {
-		n := min(rows.Len()-done, w.capacity-w.rows)
-		from := cells{rows.Index(done).Addr().UnsafePointer(), rows.Type().Elem().Size(), n}
+		from := rowSpan{
+			first:  rows.Index(done).Addr().UnsafePointer(),
+			stride: rows.Type().Elem().Size(),
+			count:  min(rows.Len()-done, w.capacity-w.rows),
+		}
 		for i := range w.columns {
-			if c := &w.columns[i]; i < w.keys {
-				c.fill(w.rows, n, key[i], &w.text)
+			if i < w.keyColumns {
+				w.columns[i].fill(w.rows, from.count, key[i], &w.strings)
 			} else {
-				c.write(w.rows, from, &w.text)
+				w.columns[i].write(w.rows, from, &w.strings)
 			}
 		}
-		if done, w.rows = done+n, w.rows+n; w.rows == w.capacity {
-			// Left to itself, the appender would hold a hundred chunks.
-			const held = 8
-			send := w.send
-			if w.chunks++; w.chunks%held == 0 {
-				send = w.Flush
-			}
-			if err := send(); err != nil {
-				return err
-			}
+		done += from.count
+		w.rows += from.count
+		if err := w.sendIfFull(); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (w *Writer) sendIfFull() error {
+	if w.rows < w.capacity {
+		return nil
+	}
+	w.chunksSent++
+	if w.chunksSent%chunksPerFlush == 0 {
+		return w.Flush()
+	}
+	return w.send()
 }
 
 // send hands the chunk to the appender, which copies it.
@@ -117,7 +152,7 @@ func (w *Writer) send() error {
 	mapping.DataChunkSetSize(w.chunk, mapping.IdxT(w.rows))
 	err := w.check(mapping.AppendDataChunk(w.appender, w.chunk))
 	mapping.DataChunkReset(w.chunk)
-	w.start()
+	w.startChunk()
 	return err
 }
 
@@ -140,5 +175,5 @@ func (w *Writer) Close() {
 	for i := range w.types {
 		mapping.DestroyLogicalType(&w.types[i])
 	}
-	w.text.pins.Unpin()
+	w.strings.pins.Unpin()
 }

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,11 +15,8 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-// rowCounter counts the rows of a subquery.
-type rowCounter func(source string) (int, error)
-
 // exportedFiles returns, by name, the hashes of the files in dir that are as an export left them.
-func exportedFiles(dir string, count rowCounter) (map[string]string, error) {
+func exportedFiles(ctx context.Context, db *store.DB, dir string) (map[string]string, error) {
 	exported := map[string]string{}
 	f, err := os.Open(filepath.Join(dir, manifestFile))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -33,7 +31,7 @@ func exportedFiles(dir string, count rowCounter) (map[string]string, error) {
 		return nil, fmt.Errorf("cannot export to %s: %w", dir, err)
 	}
 	if m.Hashes == nil {
-		return m.untouchedFiles(dir, count)
+		return m.untouchedFiles(ctx, db, dir)
 	}
 	for _, t := range schema.Tables {
 		for _, name := range []string{exportName(t, script.Parquet), exportName(t, script.CSV)} {
@@ -52,7 +50,7 @@ func exportedFiles(dir string, count rowCounter) (map[string]string, error) {
 
 // untouchedFiles is exportedFiles for a manifest without hashes. It takes
 // the files that have the rows that were exported, and were not written later.
-func (m manifest) untouchedFiles(dir string, count rowCounter) (map[string]string, error) {
+func (m manifest) untouchedFiles(ctx context.Context, db *store.DB, dir string) (map[string]string, error) {
 	finished, err := m.finishTime(dir)
 	if err != nil {
 		return nil, err
@@ -75,8 +73,9 @@ func (m manifest) untouchedFiles(dir string, count rowCounter) (map[string]strin
 		if err := os.Symlink(path, link); err != nil {
 			return nil, err
 		}
-		rows, err := count(m.file(link))
-		if want, known := m.Rows[t.Name]; err != nil || !known || rows != want {
+		rows, err := db.Count(ctx, m.file(link))
+		exported, isListed := m.Rows[t.Name]
+		if err != nil || !isListed || rows != exported {
 			continue
 		}
 		untouched[name], err = hashFile(path)

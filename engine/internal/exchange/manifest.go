@@ -16,11 +16,13 @@ import (
 // manifestFile describes an export. Spark and Trino pass over names that start with _.
 const manifestFile = "_perfql.json"
 
+// manifest is the content of manifestFile.
 type manifest struct {
-	Version int            `json:"format_version"`
-	Format  script.Format  `json:"format"`
-	Raw     bool           `json:"raw"`
-	Rows    map[string]int `json:"rows"` // by table: a file that was cut short has fewer
+	Version int           `json:"format_version"`
+	Format  script.Format `json:"format"`
+	Raw     bool          `json:"raw"`
+	// Rows has the number of rows of each table, by which a file that was cut short is found.
+	Rows map[string]int `json:"rows"`
 	// Hashes has, by name, the content of each file that exports wrote to the folder.
 	// The first release wrote none.
 	Hashes map[string]string `json:"xxh3,omitempty"`
@@ -35,7 +37,8 @@ func exportName(t *schema.Table, format script.Format) string { return t.Name + 
 
 func decodeManifest(r io.Reader) (manifest, error) {
 	var m manifest
-	switch err := json.NewDecoder(io.LimitReader(r, 1<<20)).Decode(&m); {
+	err := json.NewDecoder(io.LimitReader(r, 1<<20)).Decode(&m)
+	switch {
 	case err != nil:
 		return m, fmt.Errorf("%s: %w", manifestFile, err)
 	case m.Version > schema.Format:

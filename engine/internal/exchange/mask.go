@@ -62,21 +62,26 @@ func maskedSource(ctx context.Context, db *store.DB, t *schema.Table, from strin
 	return "SELECT " + strings.Join(columns, ", ") + " FROM " + from, nil
 }
 
+// maskedColumn returns what to select for a column.
 func maskedColumn(ctx context.Context, db *store.DB, t *schema.Table, c schema.Column, from string) (string, error) {
 	column := store.ColumnName(c)
 	rule := RuleFor(t.Name, c.Name)
 	if rule == nil {
 		return column, nil
 	}
-	name, value := "''", column
+	// These are SQL for the two arguments of the rule.
+	name := "''"
+	value := column
 	switch {
 	case c.Type == schema.TextMap:
-		name, value = "entry.key", "entry.value"
+		name = "entry.key"
+		value = "entry.value"
 		from = fmt.Sprintf("(SELECT unnest(map_entries(%s)) AS entry FROM %s)", column, from)
 	case t.Name == "run_metrics" && c.Name == "text":
 		name = "metric"
 	}
-	if c.Name == "extra" { // nearly all its cells are figures, which need not be fetched
+	if c.Name == "extra" {
+		// Nearly all its cells are figures, which need not be fetched.
 		from += " WHERE try_cast(entry.value AS DOUBLE) IS NULL"
 	}
 	changes, err := maskingChanges(ctx, db, rule, name, value, from)
@@ -105,7 +110,9 @@ func fingerprint(name, value string) string {
 }
 
 // maskingChanges applies a rule to each distinct name and value, which are given as SQL.
-func maskingChanges(ctx context.Context, db *store.DB, rule maskingRule, name, value, from string) ([]maskingChange, error) {
+func maskingChanges(
+	ctx context.Context, db *store.DB, rule maskingRule, name, value, from string,
+) ([]maskingChange, error) {
 	query := fmt.Sprintf(`SELECT n, v, %s AS hash FROM (SELECT DISTINCT %s AS n, %s AS v FROM %s)
 		WHERE hash IS NOT NULL ORDER BY hash`, fingerprint("n", "v"), name, value, from)
 	var changes []maskingChange
@@ -114,20 +121,22 @@ func maskingChanges(ctx context.Context, db *store.DB, rule maskingRule, name, v
 		if err := rows.Scan(&name, &value, &hash); err != nil {
 			return err
 		}
-		if masked := rule(name, value); masked != value {
-			changes = append(changes, maskingChange{hash, masked})
+		masked := rule(name, value)
+		if masked != value {
+			changes = append(changes, maskingChange{fingerprint: hash, masked: masked})
 		}
 		return nil
 	}, query)
 	return changes, err
 }
 
-// checkLabels refuses to join two runs whose marks are the same by chance.
+// checkLabels refuses to join two runs whose masked labels are the same by chance.
 func checkLabels(changes []maskingChange) error {
 	var labels []string
 	for _, c := range changes {
 		if slices.Contains(labels, c.masked) {
-			return fmt.Errorf("two runs would be called %q once their secrets are masked; load their reports again", c.masked)
+			return fmt.Errorf("two runs would be called %q once their secrets are masked; load their reports again",
+				c.masked)
 		}
 		labels = append(labels, c.masked)
 	}

@@ -21,7 +21,7 @@ func (r *Result) Explain(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if !r.Query.IsCanned() && sqltext.IsQuery(r.statement.Text) {
-		more, err := r.db.olderInMacros(ctx, r.statement.Text, r.filters)
+		more, err := r.session.olderInMacros(ctx, r.statement.Text, r.filters)
 		if err != nil {
 			return "", err
 		}
@@ -51,17 +51,22 @@ func (r *Result) explainQuery(ctx context.Context) ([]string, error) {
 // survey is what a query makes of the reports that the filters leave.
 type survey struct {
 	reports int
-	older   int      // those with runs that it does not see
-	lacking []string // those that it sees, and that lack what it needs
+	// older counts those with runs that it does not see.
+	older int
+	// lacking names those that it sees, and that lack what it needs.
+	lacking []string
 }
 
 func (r *Result) survey(ctx context.Context) (found survey, err error) {
-	where, args := r.filters.where(func(string) bool { return true })
-	query := fmt.Sprintf(`SELECT report, all_seen, any_seen AND report NOT IN (SELECT report FROM (FROM %s) WHERE %s)
-		FROM (SELECT report, family, version, bool_and(seen) AS all_seen, bool_or(seen) AS any_seen FROM %s WHERE %[2]s GROUP BY ALL)
+	where, args := r.filters.where(r.filters.columns())
+	query := fmt.Sprintf(`
+		SELECT report, all_seen, any_seen AND report NOT IN (SELECT report FROM (FROM %s) WHERE %s)
+		FROM (
+			SELECT report, family, version, bool_and(seen) AS all_seen, bool_or(seen) AS any_seen
+			FROM %s WHERE %[2]s GROUP BY ALL)
 		ORDER BY family, version`,
 		cmp.Or(r.Query.Needs.Source, "runs"), where, seenBy(r.Query, r.filters.versions))
-	err = r.db.Each(ctx, func(rows *sql.Rows) error {
+	err = r.session.Each(ctx, func(rows *sql.Rows) error {
 		var report string
 		var allSeen, lacks bool
 		if err := rows.Scan(&report, &allSeen, &lacks); err != nil {
@@ -75,10 +80,11 @@ func (r *Result) survey(ctx context.Context) (found survey, err error) {
 			found.lacking = append(found.lacking, report)
 		}
 		return nil
-	}, query, args...)
+	}, query, args.forDriver()...)
 	return found, err
 }
 
+// explainLack names the reports that lack what the query needs, or else says what an empty result means.
 func (r *Result) explainLack(ctx context.Context, found survey) (string, error) {
 	q := r.Query
 	if q.Needs.Source == "" {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/perfql/perfql/engine/internal/catalog"
+	"github.com/perfql/perfql/engine/internal/store"
 	"github.com/perfql/perfql/internal/suggest"
 	"github.com/perfql/perfql/queries"
 	"github.com/perfql/perfql/schema"
@@ -18,31 +19,81 @@ import (
 
 // filters narrow a result from outside.
 type filters struct {
-	values map[string][]string // by column
-	top    int                 // -1 for all
+	// values has, for each column that is filtered, the values to let through.
+	values map[string][]string
+	// top is how many rows to let through, or allRows.
+	top int
 	// versions is what a query that sees the latest versions is asked for: latest, all, or one such as n@1.
 	versions string
-	// named is set if the filter report names versions, and so has chosen the value of versions.
-	named bool
+	// namesVersions is set if the filter report names versions, and so has chosen the value of versions.
+	namesVersions bool
 }
 
-// chooseReports sets the filter report. A version that it names is seen, however old it is.
-func (db *Session) chooseReports(ctx context.Context, f *filters, pattern string) error {
-	c, err := catalog.Read(ctx, db.store)
+const allRows = -1
+
+// filterValue returns the value that a script has for a filter.
+func (s Script) filterValue(name string) (string, bool) {
+	isOwn := slices.ContainsFunc(s.Query.Params, func(p queries.Param) bool { return p.Name == name })
+	switch {
+	case isOwn:
+		return "", false
+	case s.Query.Name == "":
+		// Defaults filter named queries, and not plain SQL.
+		return s.Params.lookup(name)
+	}
+	return s.given(name)
+}
+
+// readFilters checks the filters that a script was given against the reports.
+func (s *Session) readFilters(ctx context.Context, script Script) (filters, error) {
+	f := filters{values: map[string][]string{}, top: allRows, versions: versionsAskedFor(script)}
+	for _, p := range queries.Filters {
+		value, ok := script.filterValue(p.Name)
+		if !ok {
+			continue
+		}
+		var err error
+		switch p.Name {
+		case "top":
+			err = f.setTop(value)
+		case "report":
+			err = f.setReports(ctx, s.store, value)
+		default:
+			err = f.setColumn(ctx, s, p.Name, value)
+		}
+		if err != nil {
+			return filters{}, err
+		}
+	}
+	return f, nil
+}
+
+func (f *filters) setTop(value string) error {
+	top, err := strconv.Atoi(value)
+	if err != nil || top < 0 {
+		return paramErrorf("the parameter top must be a whole number, not %q", value)
+	}
+	f.top = top
+	return nil
+}
+
+// setReports sets the filter report. A version that it names is seen, however old it is.
+func (f *filters) setReports(ctx context.Context, db *store.DB, pattern string) error {
+	known, err := catalog.Read(ctx, db)
 	if err != nil {
 		return err
 	}
-	chosen, err := c.Matching(pattern)
+	chosen, err := known.Matching(pattern)
 	if err != nil {
 		return err
 	}
-	for _, e := range chosen.Reports {
-		f.values["report"] = append(f.values["report"], e.Name)
+	for _, entry := range chosen.Reports {
+		f.values["report"] = append(f.values["report"], entry.Name)
 	}
 	if !chosen.Exact || f.versions != latestVersions {
 		return nil
 	}
-	f.named = true
+	f.namesVersions = true
 	f.versions = allVersions
 	if len(chosen.Reports) == 1 {
 		f.versions = catalog.Numbered(chosen.Reports[0])
@@ -50,62 +101,84 @@ func (db *Session) chooseReports(ctx context.Context, f *filters, pattern string
 	return nil
 }
 
-// filterValues checks that there is such an app or run.
-func (db *Session) filterValues(ctx context.Context, column, value string) ([]string, error) {
-	known, err := db.Strings(ctx, "SELECT DISTINCT "+column+" FROM runs ORDER BY 1")
-	if err == nil && !slices.Contains(known, value) {
-		err = fmt.Errorf("no %s %q%s", column, value, cmp.Or(suggest.Near(value, known), "; there are "+cmp.Or(suggest.List(known), "none")))
+// setColumn sets the filter app or run, if some run has that value.
+func (f *filters) setColumn(ctx context.Context, s *Session, column, value string) error {
+	known, err := s.store.Strings(ctx, "SELECT DISTINCT "+column+" FROM runs ORDER BY 1")
+	if err != nil {
+		return err
 	}
-	return []string{value}, err
+	if slices.Contains(known, value) {
+		f.values[column] = []string{value}
+		return nil
+	}
+	hint := suggest.Near(value, known)
+	if hint == "" {
+		hint = "; there are " + cmp.Or(suggest.List(known), "none")
+	}
+	return fmt.Errorf("no %s %q%s", column, value, hint)
 }
 
-// where returns the conditions on those of the filters' columns that has accepts, with their arguments.
-func (f filters) where(has func(column string) bool) (clause string, args []any) {
-	clause = "true"
-	for _, column := range slices.Sorted(maps.Keys(f.values)) {
-		if !has(column) {
-			continue
-		}
-		var marks []string
+// columns returns the columns that are filtered.
+func (f filters) columns() []string { return slices.Sorted(maps.Keys(f.values)) }
+
+// where returns the conditions on some of the filtered columns, with their arguments.
+func (f filters) where(columns []string) (string, arguments) {
+	clause := "true"
+	var args arguments
+	for _, column := range columns {
+		var placeholders []string
 		for i, value := range f.values[column] {
 			name := fmt.Sprint("perfql_", column, i)
-			marks, args = append(marks, "$"+name), append(args, sql.Named(name, value))
+			placeholders = append(placeholders, "$"+name)
+			args = append(args, sql.Named(name, value))
 		}
-		clause += fmt.Sprintf(" AND %s IN (%s)", column, strings.Join(marks, ", "))
+		clause += fmt.Sprintf(" AND %s IN (%s)", column, strings.Join(placeholders, ", "))
 	}
 	return clause, args
 }
 
-// filter applies report, app, run and top. A result without such a column is
-// left alone, unless it is the script's last.
-func (r *Result) filter(ctx context.Context, last bool) error {
-	if len(r.filters.values) == 0 && r.filters.top < 0 {
+// applyFilters wraps report, app, run and top around the result.
+func (r *Result) applyFilters(ctx context.Context, isLast bool) error {
+	if len(r.filters.values) == 0 && r.filters.top == allRows {
 		return nil
 	}
-	if r.filters.named {
+	if r.filters.namesVersions {
 		r.seeNamedVersions()
 	}
-	has := func(string) bool { return true }
-	if _, byRun := r.filters.values["run"]; !r.Query.IsCanned() || byRun {
-		columns, err := r.Columns(ctx)
-		if err != nil {
-			return err
-		}
-		has = func(name string) bool {
-			return slices.ContainsFunc(columns, func(c Column) bool { return c.Name == name })
-		}
+	columns, err := r.filteredColumns(ctx, isLast)
+	if err != nil {
+		return err
 	}
-	for column := range r.filters.values {
-		if last && !has(column) {
-			return &ParamError{fmt.Sprintf("the result has no column %s to filter by", column)}
-		}
+	where, args := r.filters.where(columns)
+	after := " WHERE " + where
+	if r.filters.top != allRows {
+		after += fmt.Sprint(" LIMIT ", r.filters.top)
 	}
-	where, args := r.filters.where(has)
-	r.source, r.args, r.wrapped = r.narrowTables()+"FROM (\n"+r.source+"\n) WHERE "+where, append(r.args, args...), r.wrapped+1
-	if r.filters.top >= 0 {
-		r.source += fmt.Sprint(" LIMIT ", r.filters.top)
-	}
+	r.wrap(r.narrowTables()+"FROM ", after)
+	r.args = append(r.args, args...)
 	return nil
+}
+
+// filteredColumns returns those of the filters' columns that the result has. The script's last result must have all.
+func (r *Result) filteredColumns(ctx context.Context, isLast bool) ([]string, error) {
+	wanted := r.filters.columns()
+	if r.Query.IsCanned() && !slices.Contains(wanted, "run") {
+		// Every canned query has app and report, which saves describing it.
+		return wanted, nil
+	}
+	columns, err := r.Columns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var present []string
+	for _, name := range wanted {
+		if slices.ContainsFunc(columns, func(c Column) bool { return c.Name == name }) {
+			present = append(present, name)
+		} else if isLast {
+			return nil, paramErrorf("the result has no column %s to filter by", name)
+		}
+	}
+	return present, nil
 }
 
 // narrowTables returns a WITH clause that hides the other reports from a query
@@ -114,39 +187,10 @@ func (r *Result) narrowTables() string {
 	if !r.Query.PerReport || r.filters.values["report"] == nil {
 		return ""
 	}
-	where, _ := r.filters.where(func(column string) bool { return column == "report" })
+	where, _ := r.filters.where([]string{"report"})
 	var tables []string
 	for _, t := range schema.Tables {
 		tables = append(tables, fmt.Sprintf("%s AS NOT MATERIALIZED (FROM %[1]s WHERE %s)", t.Name, where))
 	}
 	return "WITH " + strings.Join(tables, ", ") + " "
-}
-
-// readFilters takes the filters from the values that are no parameters of the query itself.
-func (db *Session) readFilters(ctx context.Context, script Script, given Params) (filters, error) {
-	f := filters{values: map[string][]string{}, top: -1, versions: versionsAskedFor(script)}
-	for _, p := range queries.Filters {
-		value, ok := given[p.Name]
-		if _, explicit := script.Params[p.Name]; !ok || !explicit && script.Query.Name == "" {
-			continue // defaults filter named queries, and not plain SQL
-		}
-		switch p.Name {
-		case "top":
-			var err error
-			if f.top, err = strconv.Atoi(value); err != nil || f.top < 0 {
-				return f, &ParamError{fmt.Sprintf("the parameter top must be a whole number, not %q", value)}
-			}
-		case "report":
-			if err := db.chooseReports(ctx, &f, value); err != nil {
-				return f, err
-			}
-		default:
-			var err error
-			if f.values[p.Name], err = db.filterValues(ctx, p.Name, value); err != nil {
-				return f, err
-			}
-		}
-	}
-	db.announceOlder(ctx, script)
-	return f, nil
 }

@@ -2,14 +2,10 @@ package script
 
 import (
 	"context"
-	"database/sql/driver"
-	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 
-	"github.com/duckdb/duckdb-go/v2"
 	"github.com/duckdb/duckdb-go/v2/mapping"
 
 	"github.com/perfql/perfql/engine/internal/store"
@@ -18,29 +14,26 @@ import (
 // KeptTable is the temporary view of the result on which Keep was last called.
 const KeptTable = "_"
 
+// ownPrefix starts the names of the temporary tables that perfql makes for itself.
+const ownPrefix = "_perfql_"
+
 // heldTables are the temporary tables that hold results, one for each.
 type heldTables struct {
 	made int
-	kept string // the one that KeptTable shows
+	// kept is the table that KeptTable shows.
+	kept string
 
-	mutex    sync.Mutex // the garbage collector adds to unwanted
+	// mutex guards unwanted, to which the garbage collector adds.
+	mutex    sync.Mutex
 	unwanted []string
 }
-
-// ownPrefix starts the names of the temporary tables that perfql makes for itself.
-const ownPrefix = "_perfql_"
 
 func (h *heldTables) newName() string {
 	h.made++
 	return fmt.Sprint(ownPrefix, "result_", h.made)
 }
 
-// hideOwnTables takes perfql's temporary tables out of a list of tables. DuckDB has no hidden place for them.
-func (r *Result) hideOwnTables() {
-	r.source = "FROM (\n" + r.source + "\n) WHERE NOT starts_with(name, '" + ownPrefix + "')"
-	r.wrapped++
-}
-
+// release marks a table as one that no Result needs.
 func (h *heldTables) release(table string) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
@@ -48,50 +41,71 @@ func (h *heldTables) release(table string) {
 }
 
 // dropUnwanted frees the tables that neither a Result nor KeptTable needs.
-func (db *Session) dropUnwanted(ctx context.Context) {
-	h := &db.state.held
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	h.unwanted = slices.DeleteFunc(h.unwanted, func(table string) bool {
-		return table != h.kept && db.store.Exec(ctx, "DROP TABLE IF EXISTS "+inTemp(table)) == nil
-	})
+// One that cannot be dropped now, as in an aborted transaction, waits for the next call.
+func (s *Session) dropUnwanted(ctx context.Context) {
+	s.held.mutex.Lock()
+	defer s.held.mutex.Unlock()
+	var remaining []string
+	for _, table := range s.held.unwanted {
+		if table == s.held.kept {
+			remaining = append(remaining, table)
+			continue
+		}
+		if err := s.store.Exec(ctx, "DROP TABLE IF EXISTS "+inTemp(table)); err != nil {
+			remaining = append(remaining, table)
+		}
+	}
+	s.held.unwanted = remaining
 }
 
 func inTemp(table string) string { return "temp.main." + table }
 
+// hideOwnTables takes perfql's temporary tables out of a list of tables. DuckDB has no hidden place for them.
+func (r *Result) hideOwnTables() {
+	r.wrap("FROM ", " WHERE NOT starts_with(name, '"+ownPrefix+"')")
+}
+
 // isHeld reports whether the rows are those of r.table, with no filter since.
 func (r *Result) isHeld() bool { return r.source == "FROM "+inTemp(r.table) }
 
-// hold computes the rows, once, into a table of their own.
+func (r *Result) holdIfRunsOnce(ctx context.Context) error {
+	if !r.traits.runsOnce() {
+		return nil
+	}
+	return r.hold(ctx)
+}
+
+// hold computes the rows of a query, once, into a table of their own.
 func (r *Result) hold(ctx context.Context) error {
 	if r.isHeld() {
 		return nil
 	}
-	table := r.db.state.held.newName()
-	err := r.runNatively(ctx, "CREATE TEMP TABLE "+table+" AS FROM (\n"+r.source+"\n)", nil)
-	if store.IsUnstorable(err) && !r.traits.mayReadPipe { // it failed before it ran
+	table := r.session.held.newName()
+	err := r.runNatively(ctx, r.enclosed("CREATE TEMP TABLE "+table+" AS FROM ", ""), nil)
+	if store.IsUnstorable(err) && !r.traits.mayReadPipe {
+		// DuckDB refuses such a type before it runs the query, and capture holds it as text.
 		_, err = r.capture(ctx)
 		return err
 	}
 	if err != nil {
-		return r.locate(ctx, err, r.wrapped+1)
+		return r.locate(ctx, err, r.linesBefore+1)
 	}
 	return r.adopt(ctx, table)
 }
 
 // capture runs the source as it stands, which need not be a query. If it gives rows, they are held.
 func (r *Result) capture(ctx context.Context) (hasRows bool, err error) {
-	table := r.db.state.held.newName()
+	table := r.session.held.newName()
 	err = r.runNatively(ctx, r.source, func(n native, result *mapping.Result) error {
-		hasRows = !isOnlySuccess(result)
-		if !hasRows {
+		if isOnlySuccess(result) {
 			return nil
 		}
-		return n.store(ctx, result, table)
+		hasRows = true
+		return n.copyToTable(ctx, result, table)
 	})
 	if err != nil {
-		r.db.state.held.release(table)
-		return false, r.locate(ctx, err, r.wrapped)
+		r.session.held.release(table)
+		return false, r.locate(ctx, err, r.linesBefore)
 	}
 	if !hasRows {
 		return false, nil
@@ -99,11 +113,11 @@ func (r *Result) capture(ctx context.Context) (hasRows bool, err error) {
 	return true, r.adopt(ctx, table)
 }
 
-// isOnlySuccess reports whether a result is how DuckDB says that CHECKPOINT or the like has no rows to give.
-func isOnlySuccess(result *mapping.Result) bool {
-	kind := mapping.ResultStatementType(*result)
-	isAction := kind == mapping.StatementTypeCall || kind == mapping.StatementTypePragma
-	return isAction && mapping.ColumnCount(result) == 1 && mapping.ColumnName(result, 0) == "Success"
+// runNatively runs SQL that has the result's source in it. If it gives rows, it calls use, which may be nil.
+func (r *Result) runNatively(ctx context.Context, statement string, use nativeRowsFunc) error {
+	return r.run(ctx, statement, func(statement string, args arguments) error {
+		return r.session.natively(ctx, func(n native) error { return n.run(statement, args, use) })
+	})
 }
 
 // adopt makes a table the result's source, for as long as the result is in use.
@@ -112,36 +126,38 @@ func (r *Result) adopt(ctx context.Context, table string) error {
 	r.table = table
 	r.source = "FROM " + inTemp(table)
 	r.args = nil
-	r.wrapped = 0
+	r.linesBefore = 0
 	r.columns = nil
 	r.traits = traits{}
-	runtime.AddCleanup(r, r.db.state.held.release, table)
-	r.db.dropUnwanted(ctx)
-	var err error
-	r.count, err = r.db.store.Count(ctx, inTemp(table))
-	r.counted = err == nil
+	runtime.AddCleanup(r, r.session.held.release, table)
+	r.session.dropUnwanted(ctx)
+
+	count, err := r.session.store.Count(ctx, inTemp(table))
+	r.count = count
+	r.isCounted = err == nil
 	return err
 }
 
 // Keep computes the rows once, and shows them as KeptTable in place of the result kept before.
 // They stay as they are whatever is run later, unless a ROLLBACK takes them.
 func (r *Result) Keep(ctx context.Context) error {
-	if r.kept && r.isHeld() {
+	if r.isKept && r.isHeld() {
 		return nil
 	}
 	if err := r.hold(ctx); err != nil {
 		return err
 	}
-	view := "CREATE OR REPLACE TEMP VIEW " + KeptTable + " AS " + r.source
-	err := r.db.store.Exec(ctx, view)
+	db := r.session.store
+	createView := "CREATE OR REPLACE TEMP VIEW " + KeptTable + " AS " + r.source
+	err := db.Exec(ctx, createView)
 	if store.IsTableInTheWay(err) {
-		err = r.db.store.Exec(ctx, "DROP TABLE "+inTemp(KeptTable)+"; "+view)
+		err = db.Exec(ctx, "DROP TABLE "+inTemp(KeptTable)+"; "+createView)
 	}
 	if err != nil {
 		return r.locate(ctx, err, 0)
 	}
-	r.kept = true
-	r.db.state.held.kept = r.table
+	r.isKept = true
+	r.session.held.kept = r.table
 	return nil
 }
 
@@ -149,33 +165,6 @@ func (r *Result) Keep(ctx context.Context) error {
 // can be freed without waiting for the garbage collector.
 func (r *Result) Discard() {
 	if r.table != "" {
-		r.db.state.held.release(r.table)
+		r.session.held.release(r.table)
 	}
-}
-
-// SpoolTable is the temporary table that Spool fills.
-const SpoolTable = ownPrefix + "spool"
-
-// Spool puts rows that Go holds into a temporary table, so that they take the same path as any result.
-func (db *Session) Spool(ctx context.Context, columns string, fill func(add func([]any) error) error) error {
-	if err := db.store.Exec(ctx, "CREATE OR REPLACE TEMP TABLE "+SpoolTable+" ("+columns+")"); err != nil {
-		return err
-	}
-	var appender *duckdb.Appender
-	err := db.store.WithDriver(func(c *duckdb.Conn) (err error) {
-		appender, err = duckdb.NewAppender(c, "temp", "main", SpoolTable)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	var row []driver.Value
-	err = fill(func(values []any) error {
-		row = row[:0]
-		for _, v := range values {
-			row = append(row, v)
-		}
-		return appender.AppendRow(row...)
-	})
-	return errors.Join(err, appender.Close())
 }

@@ -19,27 +19,19 @@ const (
 
 // versionsAskedFor returns the value of a script's parameter versions.
 func versionsAskedFor(script Script) string {
-	if script.Query.Versions == queries.AllVersions {
-		return latestVersions // for the macros that it calls
+	value, isGiven := script.given(queries.VersionsParam)
+	// A query that sees all versions has no such parameter, and the macros that it calls see the latest.
+	if !isGiven || script.Query.Versions == queries.AllVersions {
+		return latestVersions
 	}
-	for _, params := range []Params{script.Params, script.Defaults} {
-		for name, value := range params {
-			if strings.EqualFold(name, queries.VersionsParam) {
-				return strings.Trim(value, "'")
-			}
-		}
-	}
-	return latestVersions
+	return strings.Trim(value, "'")
 }
 
 // seeNamedVersions asks the statement, and the macros that it calls, for the versions that the filter report names.
 func (r *Result) seeNamedVersions() {
-	r.args = slices.Clone(r.args)
-	for i, arg := range r.args {
-		named, _ := arg.(sql.NamedArg)
-		if r.Query.Versions != queries.AllVersions && strings.EqualFold(named.Name, queries.VersionsParam) {
-			r.args[i] = sql.Named(named.Name, r.filters.versions)
-		}
+	i := r.args.index(queries.VersionsParam)
+	if i >= 0 && r.Query.Versions != queries.AllVersions {
+		r.args[i].Value = r.filters.versions
 	}
 	r.source = withVersions(r.source, r.filters.versions)
 }
@@ -80,8 +72,8 @@ func olderRemark(q *queries.Query, name string, n int, remedy string) string {
 }
 
 // olderInMacros says how many reports each macro in a statement leaves out, of those that the filters leave.
-func (db *Session) olderInMacros(ctx context.Context, statement string, f filters) (remarks []string, err error) {
-	where, args := f.where(func(string) bool { return true })
+func (s *Session) olderInMacros(ctx context.Context, statement string, f filters) (remarks []string, err error) {
+	where, args := f.where(f.columns())
 	told := map[string]bool{}
 	for _, call := range queries.LatestCalls(statement) {
 		versions := f.versions
@@ -94,7 +86,8 @@ func (db *Session) olderInMacros(ctx context.Context, statement string, f filter
 		told[call.Query.Name] = true
 		var older int
 		count := "SELECT count(DISTINCT report) FROM " + seenBy(call.Query, versions) + " WHERE NOT seen AND " + where
-		if err := db.Each(ctx, func(rows *sql.Rows) error { return rows.Scan(&older) }, count, args...); err != nil {
+		scan := func(rows *sql.Rows) error { return rows.Scan(&older) }
+		if err := s.Each(ctx, scan, count, args.forDriver()...); err != nil {
 			return nil, err
 		}
 		if older > 0 {
@@ -106,19 +99,19 @@ func (db *Session) olderInMacros(ctx context.Context, statement string, f filter
 }
 
 // announceOlder says what macros leave out in the statements that have no result to explain, such as COPY.
-func (db *Session) announceOlder(ctx context.Context, script Script) {
+func (s *Session) announceOlder(ctx context.Context, script Script) {
 	if script.Query.IsCanned() {
 		return
 	}
 	statements, _ := sqltext.Split(script.Query.Text)
-	for _, s := range statements {
-		if sqltext.IsQuery(s.Text) {
+	for _, statement := range statements {
+		if sqltext.IsQuery(statement.Text) {
 			continue
 		}
 		// If the reports cannot be counted, the statement fails too, and its error has a place.
-		remarks, _ := db.olderInMacros(ctx, s.Text, filters{versions: latestVersions})
+		remarks, _ := s.olderInMacros(ctx, statement.Text, filters{versions: latestVersions})
 		for _, remark := range remarks {
-			db.store.Notify(remark)
+			s.store.Notify(remark)
 		}
 	}
 }

@@ -23,21 +23,39 @@ func emptyLike(result *mapping.Result) string {
 	return "FROM (SELECT " + strings.Join(columns, ", ") + ") LIMIT 0"
 }
 
+// plainTypes has the SQL name of each type that has no parts.
 var plainTypes = map[duckdb.Type]string{
-	duckdb.TYPE_BOOLEAN: "BOOLEAN", duckdb.TYPE_SQLNULL: "INTEGER",
-	duckdb.TYPE_TINYINT: "TINYINT", duckdb.TYPE_UTINYINT: "UTINYINT",
-	duckdb.TYPE_SMALLINT: "SMALLINT", duckdb.TYPE_USMALLINT: "USMALLINT",
-	duckdb.TYPE_INTEGER: "INTEGER", duckdb.TYPE_UINTEGER: "UINTEGER",
-	duckdb.TYPE_BIGINT: "BIGINT", duckdb.TYPE_UBIGINT: "UBIGINT",
-	duckdb.TYPE_HUGEINT: "HUGEINT", duckdb.TYPE_UHUGEINT: "UHUGEINT", duckdb.TYPE_BIGNUM: "BIGNUM",
-	duckdb.TYPE_FLOAT: "FLOAT", duckdb.TYPE_DOUBLE: "DOUBLE",
-	duckdb.TYPE_DATE: "DATE", duckdb.TYPE_INTERVAL: "INTERVAL",
-	duckdb.TYPE_TIME: "TIME", duckdb.TYPE_TIME_TZ: "TIMETZ", mapping.TypeTimeNS: "TIME_NS",
-	duckdb.TYPE_TIMESTAMP: "TIMESTAMP", duckdb.TYPE_TIMESTAMP_TZ: "TIMESTAMPTZ",
-	duckdb.TYPE_TIMESTAMP_S: "TIMESTAMP_S", duckdb.TYPE_TIMESTAMP_MS: "TIMESTAMP_MS",
+	duckdb.TYPE_BOOLEAN:      "BOOLEAN",
+	duckdb.TYPE_SQLNULL:      "INTEGER",
+	duckdb.TYPE_TINYINT:      "TINYINT",
+	duckdb.TYPE_UTINYINT:     "UTINYINT",
+	duckdb.TYPE_SMALLINT:     "SMALLINT",
+	duckdb.TYPE_USMALLINT:    "USMALLINT",
+	duckdb.TYPE_INTEGER:      "INTEGER",
+	duckdb.TYPE_UINTEGER:     "UINTEGER",
+	duckdb.TYPE_BIGINT:       "BIGINT",
+	duckdb.TYPE_UBIGINT:      "UBIGINT",
+	duckdb.TYPE_HUGEINT:      "HUGEINT",
+	duckdb.TYPE_UHUGEINT:     "UHUGEINT",
+	duckdb.TYPE_BIGNUM:       "BIGNUM",
+	duckdb.TYPE_FLOAT:        "FLOAT",
+	duckdb.TYPE_DOUBLE:       "DOUBLE",
+	duckdb.TYPE_DATE:         "DATE",
+	duckdb.TYPE_INTERVAL:     "INTERVAL",
+	duckdb.TYPE_TIME:         "TIME",
+	duckdb.TYPE_TIME_TZ:      "TIMETZ",
+	mapping.TypeTimeNS:       "TIME_NS",
+	duckdb.TYPE_TIMESTAMP:    "TIMESTAMP",
+	duckdb.TYPE_TIMESTAMP_TZ: "TIMESTAMPTZ",
+	duckdb.TYPE_TIMESTAMP_S:  "TIMESTAMP_S",
+	duckdb.TYPE_TIMESTAMP_MS: "TIMESTAMP_MS",
 	duckdb.TYPE_TIMESTAMP_NS: "TIMESTAMP_NS",
-	duckdb.TYPE_VARCHAR:      "VARCHAR", duckdb.TYPE_BLOB: "BLOB", duckdb.TYPE_BIT: "BIT", duckdb.TYPE_UUID: "UUID",
-	duckdb.TYPE_GEOMETRY: "GEOMETRY", duckdb.TYPE_VARIANT: "VARIANT",
+	duckdb.TYPE_VARCHAR:      "VARCHAR",
+	duckdb.TYPE_BLOB:         "BLOB",
+	duckdb.TYPE_BIT:          "BIT",
+	duckdb.TYPE_UUID:         "UUID",
+	duckdb.TYPE_GEOMETRY:     "GEOMETRY",
+	duckdb.TYPE_VARIANT:      "VARIANT",
 }
 
 // typeName returns a type as SQL, or "" if it has a part that SQL cannot name. It frees t.
@@ -78,6 +96,7 @@ func typeName(t mapping.LogicalType) string {
 	}
 }
 
+// member returns a field of a struct or a union as SQL, or "" if SQL cannot name it.
 func member(name string, t mapping.LogicalType) string {
 	kind := typeName(t)
 	if name == "" || kind == "" {
@@ -86,6 +105,7 @@ func member(name string, t mapping.LogicalType) string {
 	return sqltext.QuoteName(name) + " " + kind
 }
 
+// composite returns a type made of parts, or "" if SQL cannot name one of them.
 func composite(before string, parts []string, after string) string {
 	if len(parts) == 0 || slices.Contains(parts, "") {
 		return ""

@@ -2,11 +2,9 @@ package script
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/perfql/perfql/internal/suggest"
@@ -22,52 +20,62 @@ type ParamError struct{ Message string }
 
 func (e *ParamError) Error() string { return e.Message }
 
-// bindings checks a script's parameters, and parts its own from the filters.
-func (db *Session) bindings(ctx context.Context, script Script) (Params, filters, error) {
-	q := script.Query
-	given := Params{}
+func paramErrorf(format string, args ...any) error {
+	return &ParamError{Message: fmt.Sprintf(format, args...)}
+}
+
+// lookup returns the value of a parameter, whose name may be given in any case.
+func (p Params) lookup(name string) (value string, ok bool) {
+	for _, given := range slices.Sorted(maps.Keys(p)) {
+		if strings.EqualFold(given, name) {
+			value = p[given]
+			ok = true
+		}
+	}
+	return value, ok
+}
+
+// given returns the value that Params or else Defaults has for a parameter.
+func (s Script) given(name string) (string, bool) {
+	if value, ok := s.Params.lookup(name); ok {
+		return value, true
+	}
+	return s.Defaults.lookup(name)
+}
+
+// parameterNames lists the query's own parameters, and then the filters.
+func (s Script) parameterNames() []string {
 	var names []string
-	for _, p := range slices.Concat(q.Params, queries.Filters) {
+	for _, p := range slices.Concat(s.Query.Params, queries.Filters) {
 		if !slices.Contains(names, p.Name) {
 			names = append(names, p.Name)
 		}
 	}
-	fail := func(format string, args ...any) (Params, filters, error) {
-		return nil, filters{}, &ParamError{fmt.Sprintf(format, args...)}
-	}
-	for name, value := range script.Defaults {
-		given[strings.ToLower(name)] = value
-	}
-	for _, name := range slices.Sorted(maps.Keys(script.Params)) {
-		if !slices.Contains(names, strings.ToLower(name)) {
-			return fail("no parameter %q%s the parameters are %s", name, cmp.Or(suggest.Near(name, names), ";"), strings.Join(names, ", "))
-		}
-		given[strings.ToLower(name)] = script.Params[name]
-	}
-	values := Params{}
-	for _, p := range q.Params {
-		value, ok := given[p.Name]
-		if !ok && p.Required {
-			return fail("the parameter %q has no value; the parameters are %s", p.Name, strings.Join(names, ", "))
-		}
-		if _, isNumber := number(p.Default); ok && isNumber && q.IsCanned() {
-			if _, isNumber = number(value); !isNumber {
-				return fail("the parameter %s must be a number, not %q", p.Name, value)
-			}
-		}
-		if values[p.Name] = p.Default; ok {
-			values[p.Name] = value
-		}
-		delete(given, p.Name)
-	}
-	f, err := db.readFilters(ctx, script, given)
-	return values, f, err
+	return names
 }
 
-func number(text string) (value any, ok bool) {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return n, true
+// values checks the parameters that were given, and returns a value for each of the query's own.
+func (s Script) values() (Params, error) {
+	names := s.parameterNames()
+	listed := strings.Join(names, ", ")
+	for _, name := range slices.Sorted(maps.Keys(s.Params)) {
+		if !slices.Contains(names, strings.ToLower(name)) {
+			hint := cmp.Or(suggest.Near(name, names), ";")
+			return nil, paramErrorf("no parameter %q%s the parameters are %s", name, hint, listed)
+		}
 	}
-	v, err := strconv.ParseFloat(text, 64)
-	return v, err == nil && strings.Trim(text, "0123456789.eE+-") == ""
+	values := Params{}
+	for _, p := range s.Query.Params {
+		value, isGiven := s.given(p.Name)
+		switch {
+		case !isGiven && p.Required:
+			return nil, paramErrorf("the parameter %q has no value; the parameters are %s", p.Name, listed)
+		case !isGiven:
+			value = p.Default
+		case s.Query.IsCanned() && isNumber(p.Default) && !isNumber(value):
+			return nil, paramErrorf("the parameter %s must be a number, not %q", p.Name, value)
+		}
+		values[p.Name] = value
+	}
+	return values, nil
 }

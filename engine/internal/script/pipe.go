@@ -24,15 +24,17 @@ func throughFile(ctx context.Context, w io.Writer, write func(ctx context.Contex
 	return err
 }
 
+// pathOf returns a path that leads to an open file, on Linux and on macOS.
 func pathOf(f *os.File) string { return fmt.Sprint("/dev/fd/", f.Fd()) }
 
+// isEmptyFile reports whether DuckDB can open f again, which empties it, with nothing lost.
 func isEmptyFile(f *os.File) bool {
 	info, err := f.Stat()
 	return err == nil && info.Mode().IsRegular() && info.Size() == 0 && info.Mode()&0o600 == 0o600
 }
 
-// throughPipe waits for the pipe's end only if write succeeds:
-// after a COPY that failed, DuckDB may keep its end open until some later statement.
+// throughPipe copies from a pipe to w while write fills it. It waits for the pipe's end
+// only if write succeeds: after a COPY that failed, DuckDB may keep its end open until a later statement.
 func throughPipe(ctx context.Context, w io.Writer, write func(ctx context.Context, path string) error) error {
 	in, out, err := os.Pipe()
 	if err != nil {
@@ -56,7 +58,9 @@ func throughPipe(ctx context.Context, w io.Writer, write func(ctx context.Contex
 		_ = in.Close()
 	})
 
-	err = cmp.Or(write(copying, pathOf(out)), out.Close())
+	writeErr := write(copying, pathOf(out))
+	closeErr := out.Close()
+	err = cmp.Or(writeErr, closeErr)
 	if err == nil {
 		select {
 		case err := <-copied:
@@ -66,9 +70,11 @@ func throughPipe(ctx context.Context, w io.Writer, write func(ctx context.Contex
 	}
 	gate.shut.Store(true)
 	if _, isFile := w.(*os.File); isFile && ctx.Err() != nil {
-		return ctx.Err() // a write may be stuck on a reader that has paused
+		// A write may be stuck on a reader that has paused, so it is not waited for.
+		return ctx.Err()
 	}
-	return cmp.Or(ctx.Err(), gate.wait(), err)
+	copyErr := gate.wait()
+	return cmp.Or(ctx.Err(), copyErr, err)
 }
 
 // gate passes writes on until it is shut.

@@ -1,15 +1,13 @@
 package script
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/duckdb/duckdb-go/v2/mapping"
-
+	"github.com/perfql/perfql/engine/internal/store"
 	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/queries"
 )
@@ -20,18 +18,25 @@ type Result struct {
 	// Query is the query or plain SQL that the statement is from.
 	Query *queries.Query
 
-	db        *Session
+	session   *Session
 	statement sqltext.Statement
-	source    string // a query that gives the rows
-	wrapped   int    // the lines of perfql's own in source before the statement
-	args      []any
 	filters   filters
-	columns   []Column
 	traits    traits
-	table     string // that holds the rows, if one does
-	kept      bool
-	counted   bool
+
+	// source is a query that gives the rows, with args for its parameters.
+	source string
+	args   arguments
+	// linesBefore is how many lines of perfql's own come before the statement in source.
+	linesBefore int
+
+	// table is the temporary table that holds the rows, if one does.
+	table  string
+	isKept bool
+
+	// These remember what has been found out about the rows.
+	columns   []Column
 	count     int
+	isCounted bool
 }
 
 // Column is a column of a result. Type is DuckDB's name for it.
@@ -42,39 +47,53 @@ func (c Column) IsFloat() bool { return c.Type == "DOUBLE" || c.Type == "FLOAT" 
 
 // IsNumber reports whether the column holds numbers of any type.
 func (c Column) IsNumber() bool {
-	return c.IsFloat() || c.Type == "BIGNUM" || strings.HasSuffix(c.Type, "INT") || strings.HasSuffix(c.Type, "INTEGER") ||
-		strings.HasPrefix(c.Type, "DECIMAL") && strings.HasSuffix(c.Type, ")")
+	isInteger := strings.HasSuffix(c.Type, "INT") || strings.HasSuffix(c.Type, "INTEGER") || c.Type == "BIGNUM"
+	isDecimal := strings.HasPrefix(c.Type, "DECIMAL") && strings.HasSuffix(c.Type, ")")
+	return isInteger || isDecimal || c.IsFloat()
 }
 
-// run calls work to run SQL that has the result's source in it.
-func (r *Result) run(ctx context.Context, statement string, work func(statement string, args []any) error) error {
-	if err := r.db.prepare(ctx, statement); err != nil {
+// enclosed returns the source in parentheses between two pieces of SQL, which adds one line before it.
+// The source has lines of its own, so that DuckDB's errors quote nothing but the user's text.
+func (r *Result) enclosed(before, after string) string {
+	return before + "(\n" + r.source + "\n)" + after
+}
+
+// wrap makes the source a subquery of a new one.
+func (r *Result) wrap(before, after string) {
+	r.source = r.enclosed(before, after)
+	r.linesBefore++
+}
+
+// bind returns SQL that has the result's source in it, with its arguments. DuckDB binds
+// a statement with parameters twice and allows none in a PIVOT, so there they become constants.
+func (r *Result) bind(statement string) (string, arguments) {
+	if r.traits.bindsOnce() {
+		return r.args.inline(statement), nil
+	}
+	return statement, r.args
+}
+
+// run readies the connection for SQL that has the result's source in it, and calls work to run it.
+func (r *Result) run(ctx context.Context, statement string, work func(statement string, args arguments) error) error {
+	if err := r.session.prepare(ctx, statement); err != nil {
 		return err
 	}
-	statement, args := r.bound(statement)
-	// Only the rows of a query depend on it, and one that shows the setting must show the user's.
-	if r.traits.readsSettings || r.table == "" && !sqltext.IsQuery(r.source) {
+	statement, args := r.bind(statement)
+	// Order matters only to the rows of a query, and one that shows the setting must show the user's.
+	isQuery := r.table != "" || sqltext.IsQuery(r.source)
+	if !isQuery || r.traits.readsSettings {
 		return work(statement, args)
 	}
-	return r.db.inOrder(ctx, func() error { return work(statement, args) })
+	return r.session.inOrder(ctx, func() error { return work(statement, args) })
 }
 
-// runNatively runs SQL, and calls use, which may be nil, if it gives rows.
-func (r *Result) runNatively(ctx context.Context, statement string, use func(native, *mapping.Result) error) error {
-	return r.run(ctx, statement, func(statement string, args []any) error {
-		return r.db.natively(ctx, func(n native) error {
-			if use == nil {
-				return n.run(statement, args, nil)
-			}
-			return n.run(statement, args, func(result *mapping.Result) error { return use(n, result) })
-		})
-	})
-}
-
-// query runs SQL through the driver.
-func (r *Result) query(ctx context.Context, statement string) (rows *sql.Rows, err error) {
-	err = r.run(ctx, statement, func(statement string, args []any) error {
-		rows, err = r.db.store.Query(ctx, statement, args...) //nolint:rowserrcheck,sqlclosecheck // the caller's
+// query runs SQL that has the result's source in it through the driver.
+func (r *Result) query(ctx context.Context, statement string) (*sql.Rows, error) {
+	var rows *sql.Rows
+	err := r.run(ctx, statement, func(statement string, args arguments) error {
+		var err error
+		//nolint:rowserrcheck,sqlclosecheck // The caller reads and closes them.
+		rows, err = r.session.store.Query(ctx, statement, args.forDriver()...)
 		return err
 	})
 	if err != nil && rows != nil {
@@ -83,49 +102,37 @@ func (r *Result) query(ctx context.Context, statement string) (rows *sql.Rows, e
 	return rows, err
 }
 
-// with runs a statement made of before, the result's source, and after.
-func (r *Result) with(ctx context.Context, before, after string, use func(*sql.Rows) error) error {
-	rows, err := r.query(ctx, before+"(\n"+r.source+"\n)"+after)
-	if err != nil {
-		return r.locate(ctx, err, r.wrapped+1)
+// scanEnclosed calls scan for each row of a statement made of before, the source in parentheses, and after.
+func (r *Result) scanEnclosed(ctx context.Context, before, after string, scan func(*sql.Rows) error) error {
+	rows, err := r.query(ctx, r.enclosed(before, after))
+	if err == nil {
+		err = store.ScanAll(rows, scan)
 	}
-	defer rows.Close()
-	for err == nil && rows.Next() {
-		err = use(rows)
-	}
-	return r.locate(ctx, cmp.Or(err, rows.Err()), r.wrapped+1)
-}
-
-// settle holds the rows of a statement that can run only once.
-func (r *Result) settle(ctx context.Context) error {
-	if !r.traits.runsOnce() {
-		return nil
-	}
-	return r.hold(ctx)
+	return r.locate(ctx, err, r.linesBefore+1)
 }
 
 // Rows runs the statement.
 func (r *Result) Rows(ctx context.Context) (*sql.Rows, error) {
-	if err := r.settle(ctx); err != nil {
+	if err := r.holdIfRunsOnce(ctx); err != nil {
 		return nil, err
 	}
 	rows, err := r.query(ctx, r.source)
-	return rows, r.locate(ctx, err, r.wrapped)
+	return rows, r.locate(ctx, err, r.linesBefore)
 }
 
 // Columns describes the result without computing it, unless the statement can run only once.
 func (r *Result) Columns(ctx context.Context) ([]Column, error) {
-	if err := r.settle(ctx); err != nil {
+	if err := r.holdIfRunsOnce(ctx); err != nil {
 		return nil, err
 	}
 	if r.columns != nil {
 		return r.columns, nil
 	}
 	var columns []Column
-	err := r.with(ctx, "DESCRIBE FROM ", "", func(rows *sql.Rows) error {
+	err := r.scanEnclosed(ctx, "DESCRIBE FROM ", "", func(rows *sql.Rows) error {
 		var c Column
-		var rest sql.NullString
-		err := rows.Scan(&c.Name, &c.Type, &rest, &rest, &rest, &rest)
+		var unused sql.NullString
+		err := rows.Scan(&c.Name, &c.Type, &unused, &unused, &unused, &unused)
 		columns = append(columns, c)
 		return err
 	})
@@ -137,12 +144,17 @@ func (r *Result) Columns(ctx context.Context) ([]Column, error) {
 }
 
 // Count returns how many rows the result has. It keeps the result, unless Write has counted them.
-func (r *Result) Count(ctx context.Context) (n int, err error) {
-	if !r.counted || r.table != "" && !r.isHeld() { // a filter makes the count of held rows void
-		err = r.Keep(ctx)
+func (r *Result) Count(ctx context.Context) (int, error) {
+	isFilteredSinceHeld := r.table != "" && !r.isHeld()
+	if r.isCounted && !isFilteredSinceHeld {
+		return r.count, nil
 	}
+	err := r.Keep(ctx)
 	return r.count, err
 }
+
+// rowsPerFetch bounds the memory that Text needs, since DuckDB holds the whole answer to a query.
+const rowsPerFetch = 122_880
 
 // Text keeps the result, and calls use for n rows from offset on, with each
 // value as DuckDB prints it. The slice is reused.
@@ -154,20 +166,21 @@ func (r *Result) Text(ctx context.Context, offset, n int, use func([]sql.NullStr
 	if err != nil {
 		return err
 	}
-	row, targets := make([]sql.NullString, len(columns)), make([]any, len(columns))
+	row := make([]sql.NullString, len(columns))
+	targets := make([]any, len(columns))
 	for i := range row {
 		targets[i] = &row[i]
 	}
-	// DuckDB holds a whole answer in memory, so a long result is fetched in pieces.
-	const piece = 122_880
-	for end := offset + min(n, r.count-offset); offset < end; offset += piece {
-		err := r.with(ctx, "SELECT COLUMNS(*)::VARCHAR FROM ", fmt.Sprintf(" LIMIT %d OFFSET %d", min(piece, end-offset), offset), func(rows *sql.Rows) error {
-			if err := rows.Scan(targets...); err != nil {
-				return err
-			}
-			return use(row)
-		})
-		if err != nil {
+	scan := func(rows *sql.Rows) error {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		return use(row)
+	}
+	end := offset + min(n, r.count-offset)
+	for start := offset; start < end; start += rowsPerFetch {
+		limit := fmt.Sprintf(" LIMIT %d OFFSET %d", min(rowsPerFetch, end-start), start)
+		if err := r.scanEnclosed(ctx, "SELECT COLUMNS(*)::VARCHAR FROM ", limit, scan); err != nil {
 			return err
 		}
 	}

@@ -1,26 +1,19 @@
 package script
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
-
-	"github.com/duckdb/duckdb-go/v2"
 
 	"github.com/perfql/perfql/engine/internal/store"
 )
 
-// errorPlace matches the line of SQL and the caret that end a message.
-const errorPlace = `(?s)\n+LINE (\d+): ([^\n]*)\n( *)\^\s*$`
-
 // SQLError is a statement that failed.
 type SQLError struct {
-	File    string // "" unless the statement is from a file
-	Line    int    // where the fault is, as near as DuckDB tells
+	// File is "" unless the statement is from a file.
+	File string
+	// Line is where the fault is, as near as DuckDB tells.
+	Line    int
 	Message string
 	// Cause is store.ErrReadOnly if that is why the statement failed, and otherwise nil.
 	Cause error
@@ -33,43 +26,47 @@ func (e *SQLError) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }
 
-// locate turns an error into one about the statement as the user wrote it,
-// which stood after so many lines of perfql's own.
-func (r *Result) locate(ctx context.Context, err error, wrapped int) error {
+// errorAtStart returns an error about the statement as a whole.
+func (r *Result) errorAtStart(message string) *SQLError {
+	return &SQLError{File: r.Query.File, Line: r.statement.Line, Message: message}
+}
+
+// locate turns DuckDB's error into one about the statement as the user wrote it, which
+// stood after so many lines of perfql's own. Any other error, and nil, stays as it is.
+func (r *Result) locate(ctx context.Context, err error, linesBefore int) error {
 	if err == nil {
 		return nil
 	}
-	cause, ok := errors.AsType[*duckdb.Error](err)
-	if ctx.Err() != nil || !ok {
-		return cmp.Or(ctx.Err(), err)
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	// A syntax error may otherwise point at the parenthesis that perfql added.
-	if store.IsSyntaxError(cause) && wrapped > 0 {
-		text, _ := r.bound(r.statement.Text)
-		_, err := r.db.parse(ctx, text)
-		if own, ok := errors.AsType[*duckdb.Error](err); ok {
-			cause = own
-			wrapped = 0
+	fault, isFromDuckDB := store.FaultOf(err)
+	if !isFromDuckDB {
+		return err
+	}
+	if store.IsSyntaxError(err) && linesBefore > 0 {
+		// The error may be about the parenthesis that perfql added, so the statement is parsed alone.
+		_, aloneErr := r.parse(ctx, r.statement.Text)
+		if alone, ok := store.FaultOf(aloneErr); ok {
+			fault = alone
+			linesBefore = 0
 		}
 	}
-	e := &SQLError{File: r.Query.File, Line: r.statement.Line, Message: strings.TrimSpace(cause.Msg)}
-	if m := regexp.MustCompile(errorPlace).FindStringSubmatch(e.Message); m != nil {
-		number, text, indent := m[1], m[2], m[3]
-		e.Message = strings.TrimSuffix(e.Message, m[0])
-		line, _ := strconv.Atoi(number)
-		line -= wrapped + 1
-		if line >= 0 && line <= strings.Count(r.statement.Text, "\n") {
-			e.Line += line
-			shown := strconv.Itoa(e.Line)
-			e.Message += fmt.Sprintf("\n\nLINE %s: %s\n%*s", shown, text, len(indent)+len(shown)-len(number)+1, "^")
-		}
+
+	located := r.errorAtStart(fault.Message)
+	linesDown := fault.Line - 1 - linesBefore
+	if linesDown >= 0 && linesDown <= strings.Count(r.statement.Text, "\n") {
+		located.Line += linesDown
+		label := fmt.Sprintf("LINE %d: ", located.Line)
+		indent := strings.Repeat(" ", len(label)+fault.Column)
+		located.Message += "\n\n" + label + fault.Excerpt + "\n" + indent + "^"
 	}
 	switch {
-	case store.IsReadOnlyError(cause):
-		e.Message += "\nCREATE TEMP works in a read-only database."
-		e.Cause = store.ErrReadOnly
-	case store.IsUnstorable(cause):
-		e.Message += "\nName its fields, as in {'a': 1, 'b': 2}, or cast it to VARCHAR."
+	case store.IsReadOnlyError(err):
+		located.Message += "\nCREATE TEMP works in a read-only database."
+		located.Cause = store.ErrReadOnly
+	case store.IsUnstorable(err):
+		located.Message += "\nName its fields, as in {'a': 1, 'b': 2}, or cast it to VARCHAR."
 	}
-	return e
+	return located
 }

@@ -33,8 +33,28 @@ func (t traits) bindsOnce() bool { return t.pivots || t.mayReadPipe }
 // runsOnce reports whether the statement's rows must be held, since it cannot give them again.
 func (t traits) runsOnce() bool { return t.bindsOnce() || t.advances }
 
-// traitsOf reads a statement that has these arguments.
-func (db *Session) traitsOf(statement string, args []any) traits {
+// traitsOf returns the traits of a statement that has these arguments.
+func (s *Session) traitsOf(statement string, args []any) traits {
+	found := traitsOfText(statement)
+	found.namesPipe = found.namesPipe || slices.ContainsFunc(args, isPipeArgument)
+	found.mayReadPipe = found.mayReadPipe || found.namesPipe
+
+	// What a view, a macro or a prepared statement does, any later statement may do through it.
+	if sqltext.Defines(statement) {
+		s.defined.inherit(found)
+	} else {
+		found.inherit(s.defined)
+	}
+	return found
+}
+
+// inherit adds the traits that pass from a definition to the statements that may use it.
+func (t *traits) inherit(other traits) {
+	t.mayReadPipe = t.mayReadPipe || other.mayReadPipe
+	t.advances = t.advances || other.advances
+}
+
+func traitsOfText(statement string) traits {
 	var found traits
 	tokens := slices.Collect(sqltext.Code(statement))
 	for i, t := range tokens {
@@ -57,24 +77,15 @@ func (db *Session) traitsOf(statement string, args []any) traits {
 			found.namesPipe = found.namesPipe || isPipe(t.Unquoted())
 		}
 	}
-	for _, arg := range args {
-		if named, ok := arg.(sql.NamedArg); ok {
-			arg = named.Value
-		}
-		path, _ := arg.(string)
-		found.namesPipe = found.namesPipe || isPipe(path)
-	}
-	found.mayReadPipe = found.mayReadPipe || found.namesPipe
-
-	// What a view, a macro or a prepared statement does, any later statement may do through it.
-	if sqltext.Defines(statement) {
-		db.state.defined.mayReadPipe = db.state.defined.mayReadPipe || found.mayReadPipe
-		db.state.defined.advances = db.state.defined.advances || found.advances
-	} else {
-		found.mayReadPipe = found.mayReadPipe || db.state.defined.mayReadPipe
-		found.advances = found.advances || db.state.defined.advances
-	}
 	return found
+}
+
+func isPipeArgument(arg any) bool {
+	if named, ok := arg.(sql.NamedArg); ok {
+		arg = named.Value
+	}
+	path, ok := arg.(string)
+	return ok && isPipe(path)
 }
 
 // hasComputedPath reports whether tokens start with arguments of which the first is not plain to see.
@@ -99,7 +110,8 @@ func hasComputedPath(tokens []sqltext.Token) bool {
 // isPipe reports whether text is the path of something that reading uses up.
 func isPipe(text string) bool {
 	if text == "/dev/stdin" || strings.HasPrefix(text, "/dev/fd/") {
-		return true // even for a file, some systems share the offset among those who open it
+		// Even if this is a file, some systems share its offset among all who open it.
+		return true
 	}
 	info, err := os.Stat(text)
 	return err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeCharDevice) != 0

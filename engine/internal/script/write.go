@@ -30,25 +30,22 @@ type WriteOptions struct {
 	// NoHeader and Null are for CSV and TSV: no line of names, and the text for NULL.
 	NoHeader bool
 	Null     string
-
-	// Reversible also guards text that looks guarded, and writes maps as JSON.
+	// Reversible lets an export be read back: it also guards text that looks guarded, and writes maps as JSON.
 	Reversible bool
 }
 
-// FormulaStart matches text that a spreadsheet would take for a formula.
+// formulaMarks are the characters with which a spreadsheet's formula may start.
+const formulaMarks = "=+@\t\r-"
+
+// FormulaStart is a regular expression for one of those characters.
 const FormulaStart = `[=+@\t\r-]`
 
 // Write writes the result to w. DuckDB does the writing, so the rows never
 // gather in Go's memory, however many there are.
 func (r *Result) Write(ctx context.Context, w io.Writer, o WriteOptions) error {
-	settings, ok := map[Format]string{
-		CSV: "FORMAT csv", TSV: "FORMAT csv, DELIMITER '\t'", JSON: "FORMAT json, ARRAY true", JSONL: "FORMAT json", Parquet: "FORMAT parquet",
-	}[o.Format]
-	if !ok {
-		return fmt.Errorf("no format %q", o.Format)
-	}
-	if o.Format == CSV || o.Format == TSV {
-		settings += fmt.Sprintf(", HEADER %t, NULL %s", !o.NoHeader, sqltext.Quote(o.Null))
+	settings, err := o.copySettings()
+	if err != nil {
+		return err
 	}
 	columns, err := r.Columns(ctx)
 	if err != nil {
@@ -56,53 +53,108 @@ func (r *Result) Write(ctx context.Context, w io.Writer, o WriteOptions) error {
 	}
 	var selection []string
 	for i, c := range columns {
-		selection = append(selection, o.expression(fmt.Sprint("#", i+1), c))
+		// Columns go by position, since two may have one name.
+		value := o.expression(fmt.Sprint("#", i+1), c)
+		selection = append(selection, value+" AS "+sqltext.QuoteName(o.heading(c.Name)))
+	}
+	scanCount := func(rows *sql.Rows) error {
+		r.isCounted = true
+		return rows.Scan(&r.count)
 	}
 	return throughFile(ctx, w, func(ctx context.Context, path string) error {
-		return r.with(ctx, "COPY (SELECT "+strings.Join(selection, ", ")+" FROM ",
-			fmt.Sprintf(") TO '%s' (%s, USE_TMP_FILE false)", path, settings), func(rows *sql.Rows) error {
-				r.counted = true
-				return rows.Scan(&r.count)
-			})
+		before := "COPY (SELECT " + strings.Join(selection, ", ") + " FROM "
+		after := fmt.Sprintf(") TO '%s' (%s, USE_TMP_FILE false)", path, settings)
+		return r.scanEnclosed(ctx, before, after, scanCount)
 	})
+}
+
+// copySettings returns the options of DuckDB's COPY.
+func (o WriteOptions) copySettings() (string, error) {
+	delimited := fmt.Sprintf("FORMAT csv, HEADER %t, NULL %s", !o.NoHeader, sqltext.Quote(o.Null))
+	switch o.Format {
+	case CSV:
+		return delimited, nil
+	case TSV:
+		return delimited + ", DELIMITER '\t'", nil
+	case JSON:
+		return "FORMAT json, ARRAY true", nil
+	case JSONL:
+		return "FORMAT json", nil
+	case Parquet:
+		return "FORMAT parquet", nil
+	}
+	return "", fmt.Errorf("no format %q", o.Format)
+}
+
+// heading returns the name to write for a column.
+func (o WriteOptions) heading(name string) string {
+	isGuarded := (o.Format == CSV || o.Format == TSV) && !o.Raw
+	if isGuarded && strings.IndexAny(name, formulaMarks) == 0 {
+		return "'" + name
+	}
+	return name
 }
 
 // expression returns what to select so that a column keeps its values in the format.
 func (o WriteOptions) expression(value string, c Column) string {
-	text := o.Format == CSV || o.Format == TSV
-	switch {
-	case text && o.Reversible && strings.HasPrefix(c.Type, "MAP"):
-		value = "to_json(" + value + ")"
-	case text && !o.Raw && (c.Type == "VARCHAR" || c.Type == "BLOB" || strings.HasPrefix(c.Type, "ENUM(") || strings.HasPrefix(c.Type, "UNION(") || c.Type == "VARIANT"):
-		pattern := "^" + FormulaStart
-		if o.Reversible {
-			pattern = "^''*" + FormulaStart
-		}
-		// The comparison spares nearly all text the regular expression.
-		value = fmt.Sprintf(`CASE WHEN %[1]s::VARCHAR >= 'A' THEN %[1]s::VARCHAR WHEN regexp_matches(%[1]s::VARCHAR, '%[2]s') THEN '''' || %[1]s::VARCHAR ELSE %[1]s::VARCHAR END`, value, pattern)
-	case o.Format == Parquet && withoutHugeInts(c.Type) != c.Type: // they would become DOUBLE
-		value += "::" + withoutHugeInts(c.Type)
-	case (o.Format == JSON || o.Format == JSONL) && c.IsFloat(): // JSON has no NaN or infinity
-		value = fmt.Sprintf("CASE WHEN isfinite(%[1]s) THEN to_json(%[1]s) ELSE to_json(%[1]s::VARCHAR) END", value)
-	case (o.Format == JSON || o.Format == JSONL) && (strings.Contains(c.Type, "DOUBLE") || strings.Contains(c.Type, "FLOAT")):
-		// Within lists and structs. Strings are matched too, so that the words are only found outside them.
-		value = fmt.Sprintf(`regexp_replace(to_json(%s)::VARCHAR, '"((?:[^"\\]|\\.)*)"|(-?Infinity|NaN)', '"\1\2"', 'g')::JSON`, value)
+	switch o.Format {
+	case CSV, TSV:
+		return o.delimitedExpression(value, c)
+	case JSON, JSONL:
+		return jsonExpression(value, c)
 	}
-	if text && !o.Raw && strings.ContainsAny(c.Name[:min(1, len(c.Name))], "=+@-\t\r") {
-		c.Name = "'" + c.Name
-	}
-	return value + " AS " + sqltext.QuoteName(c.Name)
+	return parquetExpression(value, c)
 }
 
-// withoutHugeInts returns a type with DECIMAL for each HUGEINT in it, at any depth.
-func withoutHugeInts(kind string) string {
-	var b strings.Builder
-	for t := range sqltext.Tokens(kind) {
-		isFieldName := strings.HasPrefix(kind[t.Offset+len(t.Text):], " ")
-		if (t.Is("HUGEINT") || t.Is("UHUGEINT")) && !isFieldName {
-			t.Text = "DECIMAL(38, 0)"
-		}
-		b.WriteString(t.Text)
+func (o WriteOptions) delimitedExpression(value string, c Column) string {
+	if o.Reversible && strings.HasPrefix(c.Type, "MAP") {
+		return "to_json(" + value + ")"
 	}
-	return b.String()
+	if o.Raw || !c.mayHoldText() {
+		return value
+	}
+	pattern := "^" + FormulaStart
+	if o.Reversible {
+		pattern = "^'*" + FormulaStart
+	}
+	// The comparison spares nearly all text the regular expression.
+	// This stays on one line, since the lines before the user's statement are counted.
+	const guard = "CASE WHEN %[1]s >= 'A' THEN %[1]s WHEN regexp_matches(%[1]s, %[2]s) THEN '''' || %[1]s ELSE %[1]s END"
+	return fmt.Sprintf(guard, value+"::VARCHAR", sqltext.Quote(pattern))
+}
+
+// mayHoldText reports whether a value of the column can print as any text at all.
+func (c Column) mayHoldText() bool {
+	isChoice := strings.HasPrefix(c.Type, "ENUM(") || strings.HasPrefix(c.Type, "UNION(")
+	return isChoice || c.Type == "VARCHAR" || c.Type == "BLOB" || c.Type == "VARIANT"
+}
+
+// jsonExpression writes NaN and infinity as strings, since JSON has no such numbers.
+func jsonExpression(value string, c Column) string {
+	if c.IsFloat() {
+		return fmt.Sprintf("CASE WHEN isfinite(%[1]s) THEN to_json(%[1]s) ELSE to_json(%[1]s::VARCHAR) END", value)
+	}
+	if strings.Contains(c.Type, "DOUBLE") || strings.Contains(c.Type, "FLOAT") {
+		// These are in a list or a struct. Strings are matched too, so that the words are only found outside them.
+		const stringOrWord = `"((?:[^"\\]|\\.)*)"|(-?Infinity|NaN)`
+		return fmt.Sprintf(`regexp_replace(to_json(%s)::VARCHAR, '%s', '"\1\2"', 'g')::JSON`, value, stringOrWord)
+	}
+	return value
+}
+
+// parquetExpression casts each HUGEINT, at any depth, to DECIMAL. DuckDB would write it as a DOUBLE.
+func parquetExpression(value string, c Column) string {
+	var exact strings.Builder
+	for token := range sqltext.Tokens(c.Type) {
+		isFieldName := strings.HasPrefix(c.Type[token.Offset+len(token.Text):], " ")
+		if (token.Is("HUGEINT") || token.Is("UHUGEINT")) && !isFieldName {
+			exact.WriteString("DECIMAL(38, 0)")
+		} else {
+			exact.WriteString(token.Text)
+		}
+	}
+	if exact.String() == c.Type {
+		return value
+	}
+	return value + "::" + exact.String()
 }

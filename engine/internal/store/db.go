@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -42,7 +41,7 @@ type Options struct {
 type DB struct {
 	options Options
 	pool    *sql.DB
-	conn    *sql.Conn // USE, macros and temporary tables belong to one connection
+	conn    *sql.Conn // There is only one, since USE, macros and temporary tables belong to it.
 
 	file      *storeFile // nil in memory
 	hasLocal  bool       // the tables exist in memory
@@ -81,8 +80,11 @@ func (db *DB) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, db.pool = context.WithoutCancel(ctx), sql.OpenDB(connector)
-	if db.conn, err = db.pool.Conn(ctx); err != nil {
+	// A start that was interrupted would leave a connection without its tables.
+	ctx = context.WithoutCancel(ctx)
+	db.pool = sql.OpenDB(connector)
+	db.conn, err = db.pool.Conn(ctx)
+	if err != nil {
 		return errors.Join(err, db.pool.Close())
 	}
 	if db.file == nil {
@@ -116,105 +118,6 @@ func (db *DB) Notify(message string) {
 	if db.options.Notify != nil {
 		db.options.Notify(message)
 	}
-}
-
-// Exec runs perfql's own SQL.
-func (db *DB) Exec(ctx context.Context, query string, args ...any) error {
-	_, err := db.conn.ExecContext(ctx, query, args...)
-	return err
-}
-
-// rollback ends the transaction, if there is one.
-func (db *DB) rollback() { _ = db.Exec(context.Background(), "ROLLBACK") }
-
-// Transact runs work in a transaction.
-func (db *DB) Transact(ctx context.Context, work func() error) error {
-	if err := db.Exec(ctx, "BEGIN"); err != nil {
-		return err
-	}
-	err := cmp.Or(work(), ctx.Err())
-	if err == nil {
-		// Interrupted, a commit would leave it unknown whether it took place.
-		err = db.Exec(context.WithoutCancel(ctx), "COMMIT")
-	}
-	if err != nil {
-		db.rollback()
-	}
-	return err
-}
-
-// Each calls scan for every row of a query.
-func (db *DB) Each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := db.Query(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	return ScanAll(rows, scan)
-}
-
-// ScanAll calls scan for every row, and closes the rows.
-func ScanAll(rows *sql.Rows, scan func(*sql.Rows) error) error {
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// Query runs SQL as it stands, and defines no macro for it.
-func (db *DB) Query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	if err := db.Attach(ctx); err != nil {
-		return nil, err
-	}
-	return db.conn.QueryContext(ctx, query, args...)
-}
-
-// Strings returns the first column of a query's rows as text, without the NULLs.
-func (db *DB) Strings(ctx context.Context, query string, args ...any) ([]string, error) {
-	rows, err := db.Query(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	return ScanStrings(rows)
-}
-
-// ScanStrings returns the first column of the rows as text, without the NULLs, and closes the rows.
-func ScanStrings(rows *sql.Rows) ([]string, error) {
-	var values []string
-	err := ScanAll(rows, func(rows *sql.Rows) error {
-		var value sql.NullString
-		err := rows.Scan(&value)
-		if value.Valid {
-			values = append(values, value.String)
-		}
-		return err
-	})
-	return values, err
-}
-
-// Integer returns the one whole number that a query gives.
-func (db *DB) Integer(ctx context.Context, query string) (int64, error) {
-	var n int64
-	err := db.conn.QueryRowContext(ctx, query).Scan(&n)
-	return n, err
-}
-
-// Count returns the number of rows in a table or a subquery.
-func (db *DB) Count(ctx context.Context, source string) (int, error) {
-	n, err := db.Integer(ctx, "SELECT count(*) FROM "+source)
-	return int(n), err
-}
-
-// ExecCount runs a statement, and returns how many rows it changed.
-func (db *DB) ExecCount(ctx context.Context, statement string, args ...any) (int, error) {
-	result, err := db.conn.ExecContext(ctx, statement, args...)
-	if err != nil {
-		return 0, err
-	}
-	n, err := result.RowsAffected()
-	return int(n), err
 }
 
 // HasFile reports whether the database is a file, and not only in memory.

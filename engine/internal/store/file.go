@@ -8,25 +8,26 @@ import (
 	"os"
 	"time"
 
-	"github.com/perfql/perfql/internal/atomicfile"
-	"github.com/perfql/perfql/internal/filelock"
 	"github.com/perfql/perfql/internal/sqltext"
-	"github.com/perfql/perfql/schema"
 )
 
 // storeFile is the database on disk. It is locked while it is attached.
 type storeFile struct {
-	path     string // absolute, with links resolved
-	name     string // as the user gave it
+	// path is absolute, with links resolved, and name is as the user gave it.
+	path string
+	name string
+
 	readOnly bool
 	wait     time.Duration
 	notify   func(message string)
 
-	attached  bool
-	held      *holders
-	toldOfLog bool // a reader has said that it passes a stale log by
+	attached bool
+	held     *holders
+	// toldOfLog is set once a reader has said that it does not apply a stale log.
+	toldOfLog bool
 }
 
+// openFile attaches the file if it exists. In the mode Create, one that does not is made when it is first needed.
 func (db *DB) openFile(ctx context.Context) error {
 	db.file = &storeFile{
 		path:     RealPath(db.options.Path),
@@ -35,7 +36,8 @@ func (db *DB) openFile(ctx context.Context) error {
 		wait:     db.options.Wait,
 		notify:   db.Notify,
 	}
-	switch _, err := os.Stat(db.file.path); {
+	_, err := os.Stat(db.file.path)
+	switch {
 	case err == nil:
 		return db.Attach(ctx)
 	case !errors.Is(err, fs.ErrNotExist):
@@ -55,27 +57,40 @@ func (db *DB) IsUnmade() bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// Attach takes the file's lock and makes its tables the default ones.
+// Attach starts DuckDB, takes the file's lock and makes its tables the default ones, unless that is done already.
 func (db *DB) Attach(ctx context.Context) error {
-	if err := db.start(ctx); err != nil || db.file == nil || db.file.attached {
+	if err := db.start(ctx); err != nil {
 		return err
 	}
-	info, err := os.Stat(db.file.path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && db.options.Mode == Create:
-		err = db.create(ctx)
-	case err == nil && (!info.Mode().IsRegular() || info.Size() == 0):
-		err = db.notOurs()
-	case err == nil && db.options.Mode != ReadOnly:
-		// Opening for writing would fold a log into the file, whoever's it is: look first.
-		if err = db.attachAs(ctx, false); err == nil {
-			err = db.Release()
-		}
+	if db.file == nil || db.file.attached {
+		return nil
 	}
-	if err != nil {
+	if err := db.checkBeforeAttach(ctx); err != nil {
 		return err
 	}
 	return db.attachAs(ctx, db.options.Mode != ReadOnly)
+}
+
+// checkBeforeAttach makes a file that is missing, if the mode allows, and refuses one that DuckDB might damage.
+func (db *DB) checkBeforeAttach(ctx context.Context) error {
+	info, err := os.Stat(db.file.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && db.options.Mode == Create:
+		return db.create(ctx)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w", db.options.Path, ErrNoDatabase)
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular() || info.Size() == 0:
+		return db.notOurs()
+	case db.options.Mode == ReadOnly:
+		return nil
+	}
+	// Opening for writing would fold a log into the file even if that is not perfql's, so it is read first.
+	if err := db.attachAs(ctx, false); err != nil {
+		return err
+	}
+	return db.Release()
 }
 
 func (db *DB) attachAs(ctx context.Context, write bool) error {
@@ -127,63 +142,6 @@ func (db *DB) attachLocked(ctx context.Context, write bool) error {
 	return nil
 }
 
-// create builds an empty database under another name and links it into place,
-// so that no kill and no rival ever sees half of one.
-func (db *DB) create(ctx context.Context) error {
-	draft := atomicfile.Sibling(db.file.path)
-	defer os.Remove(walPath(draft))
-	defer os.Remove(draft)
-	// This storage version halves the file, and needs DuckDB 1.3 to read it.
-	err := db.Exec(ctx, "ATTACH "+sqltext.Quote(draft)+" AS draft (TYPE DUCKDB, STORAGE_VERSION 'v1.3.0')")
-	if err == nil {
-		err = db.Transact(ctx, func() error {
-			if err := db.file.makeWALFolder(); err != nil {
-				return err
-			}
-			return db.Exec(ctx, tableDefinitions("draft")+tableComments("draft")+fmt.Sprintf(`
-				CREATE TABLE draft.main.%[1]s AS SELECT %[2]d AS version;
-				COMMENT ON TABLE draft.main.%[1]s IS 'One row: how perfql laid out this file.';
-				COMMENT ON COLUMN draft.main.%[1]s.version IS 'The format version. Do not change it.'`, schema.FormatTable, schema.Format))
-		})
-		if err == nil {
-			err = db.Exec(ctx, "CHECKPOINT draft")
-		}
-		err = errors.Join(err, db.Exec(context.WithoutCancel(ctx), "DETACH draft"))
-	}
-	if err == nil {
-		err = db.file.publish(draft)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot create %s: %w", db.options.Path, err)
-	}
-	return nil
-}
-
-// publish gives a new database the file's name, unless a rival has made one.
-// A log that is there was left by a database that is gone.
-func (f *storeFile) publish(draft string) error {
-	// The lock keeps rivals from the new file until that log is out of the way.
-	lock, err := filelock.Take(draft, true)
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	if err := lock.Pin(); err != nil {
-		return err
-	}
-	err = os.Link(draft, f.path)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	if err != nil { // a file system without hard links
-		err = os.Rename(draft, f.path)
-	}
-	if err != nil {
-		return err
-	}
-	return f.setLogAside()
-}
-
 // Release lets go of the database file's lock until the next call that needs
 // it, so that an idle program keeps no other waiting. Within a transaction that
 // has used the file it fails, and the lock stays.
@@ -192,19 +150,18 @@ func (db *DB) Release() error {
 		return nil
 	}
 	ctx := context.Background()
-	var first, second int64
-	for _, id := range []*int64{&first, &second} {
-		if err := db.conn.QueryRowContext(ctx, "SELECT current_transaction_id()::BIGINT").Scan(id); err != nil {
-			return err
-		}
+	transaction, err := db.Transaction(ctx)
+	if err != nil {
+		return err
 	}
-	if first == second {
+	if transaction != NoTransaction {
 		return errors.New("a transaction is open")
 	}
 	if err := db.Exec(ctx, "USE "+Local+"; DETACH DATABASE IF EXISTS "+Stored); err != nil {
 		return fmt.Errorf("cannot close %s: %w", db.options.Path, err)
 	}
-	if db.file.attached = false; db.options.Mode != ReadOnly {
+	db.file.attached = false
+	if db.options.Mode != ReadOnly {
 		db.file.removeWALFolder()
 	}
 	db.file.unlock()

@@ -17,6 +17,7 @@ var process = struct {
 	files map[string]*holders
 }{files: map[string]*holders{}}
 
+// holders counts the DB values in this process that hold one file's lock.
 type holders struct {
 	count  int
 	writer bool
@@ -44,6 +45,7 @@ func (f *storeFile) lock(write bool) error {
 	return nil
 }
 
+// unlock lets go of the file's lock, if it is held.
 func (f *storeFile) unlock() {
 	process.Lock()
 	defer process.Unlock()
@@ -54,7 +56,8 @@ func (f *storeFile) unlock() {
 	f.held = nil
 	h.count--
 	if h.count > 0 {
-		h.lock.Renew() // DuckDB has closed one of its descriptors
+		// DuckDB has closed a descriptor of the file, which ends a POSIX lock.
+		h.lock.Renew()
 		return
 	}
 	h.lock.Release()
@@ -75,20 +78,21 @@ func (f *storeFile) whenUnlocked(ctx context.Context, write bool, attach func() 
 			return nil
 		}
 		f.unlock()
-		now := lockHolder(err)
-		if now == "" {
+		current := lockHolder(err)
+		if current == "" {
 			return err
 		}
 		if holder == "" && f.wait > 0 {
-			f.notify(fmt.Sprintf("%s is locked by %s; waiting up to %v", f.name, now, f.wait))
+			f.notify(fmt.Sprintf("%s is locked by %s; waiting up to %v", f.name, current, f.wait))
 		}
-		if now != holder {
-			holder = now
+		if current != holder {
+			holder = current
 			since = time.Now()
 		}
 		if time.Since(since) > f.wait {
 			return fmt.Errorf("it is %w by %s", ErrLocked, holder)
 		}
+		// The pause is random, so that jobs which started together do not collide again.
 		select {
 		case <-ctx.Done():
 			return ctx.Err()

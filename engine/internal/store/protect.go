@@ -27,6 +27,7 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
+// IsDatabase reports whether a path leads to the database file or to its log.
 func (db *DB) IsDatabase(path string) bool {
 	if db.file == nil {
 		return false
@@ -50,7 +51,7 @@ func (db *DB) CheckOutput(path string) error {
 		return fmt.Errorf("%s is the database; write to another file", path)
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // what is not there cannot be destroyed
+		return nil //nolint:nilerr // Only a file that exists can be destroyed.
 	}
 	target := RealPath(path)
 	for _, input := range db.inputs {

@@ -13,7 +13,8 @@ func (db *DB) Delete(ctx context.Context, catalog string, names []string) error 
 		return nil
 	}
 	for _, t := range schema.Tables {
-		if err := db.Exec(ctx, fmt.Sprintf("DELETE FROM %s.main.%s WHERE report IN (SELECT unnest(?::VARCHAR[]))", catalog, t.Name), names); err != nil {
+		statement := fmt.Sprintf("DELETE FROM %s.main.%s WHERE report IN (SELECT unnest(?::VARCHAR[]))", catalog, t.Name)
+		if err := db.Exec(ctx, statement, names); err != nil {
 			return err
 		}
 	}
@@ -48,15 +49,15 @@ func (db *DB) Rename(ctx context.Context, target, from, to string) error {
 type Location struct{ Name, Place, Stamp string }
 
 // Relocate stores where reports are now, and the state of their files.
-func (db *DB) Relocate(ctx context.Context, target string, entries []Location) error {
-	if len(entries) == 0 {
+func (db *DB) Relocate(ctx context.Context, target string, locations []Location) error {
+	if len(locations) == 0 {
 		return nil
 	}
 	var names, places, stamps []string
-	for _, e := range entries {
-		names = append(names, e.Name)
-		places = append(places, e.Place)
-		stamps = append(stamps, e.Stamp)
+	for _, location := range locations {
+		names = append(names, location.Name)
+		places = append(places, location.Place)
+		stamps = append(stamps, location.Stamp)
 	}
 	return db.Exec(ctx, "UPDATE "+target+`.main.reports SET path = place, file_stamp = nullif(stamp, '')
 		FROM (SELECT unnest(?::VARCHAR[]) AS name, unnest(?::VARCHAR[]) AS place, unnest(?::VARCHAR[]) AS stamp)

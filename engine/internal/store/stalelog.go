@@ -28,6 +28,7 @@ const (
 // fileTimes tells when a file's content was written, and when anything about it last changed.
 type fileTimes struct{ written, changed time.Time }
 
+// timesOf asks the system directly, since package os has no portable way to the time of change.
 func timesOf(f *os.File) (fileTimes, error) {
 	var stat unix.Stat_t
 	err := unix.Fstat(int(f.Fd()), &stat)
@@ -55,7 +56,7 @@ func isStaleLog(path string, database *os.File) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	file, err := timesOf(database)
+	databaseTimes, err := timesOf(database)
 	if err != nil {
 		return false, err
 	}
@@ -64,10 +65,11 @@ func isStaleLog(path string, database *os.File) (bool, error) {
 	if logTimes.wasMoved() {
 		arrival = arrival.Add(moveTime)
 	}
-	if file.wasMoved() && file.changed.After(arrival) {
-		return true, nil // the file came here without the log
+	if databaseTimes.wasMoved() && databaseTimes.changed.After(arrival) {
+		// The file was moved here without the log.
+		return true, nil
 	}
-	later := file.written.Sub(logTimes.written)
+	later := databaseTimes.written.Sub(logTimes.written)
 	if later <= 0 || later < checkpointTime && bytes.Contains(tail, checkpointMark) {
 		return false, nil
 	}

@@ -37,7 +37,7 @@ func (f *storeFile) removeWALFolder() {
 	}
 }
 
-// commitToFile makes every commit a checkpoint that passes the log by. What is committed
+// commitToFile makes every commit a checkpoint, without the log. What is committed
 // is then in the file itself, and a kill leaves no log that could reach another file.
 const commitToFile = "SET checkpoint_threshold = '0 bytes'; SET auto_checkpoint_skip_wal_threshold = 0"
 
@@ -62,7 +62,7 @@ func (f *storeFile) setLogAside() error {
 }
 
 // pathToAttach keeps a stale log from DuckDB. It needs the file's lock. A writer sets the
-// log aside. A reader may not, and DuckDB cannot be told to pass a log by, so it gets the
+// log aside. A reader may not, and DuckDB cannot be told to ignore a log, so it gets the
 // path of a temporary copy, which the caller removes as soon as that is open.
 func (f *storeFile) pathToAttach(write bool) (string, error) {
 	database := f.held.lock.File()
@@ -85,13 +85,14 @@ func temporaryCopy(f *os.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	twin, err := os.CreateTemp("", "perfql-")
+	duplicate, err := os.CreateTemp("", "perfql-")
 	if err != nil {
 		return "", err
 	}
-	_, err = io.Copy(twin, io.NewSectionReader(f, 0, info.Size()))
-	if err := cmp.Or(err, twin.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(twin.Name()))
+	_, err = io.Copy(duplicate, io.NewSectionReader(f, 0, info.Size()))
+	closeErr := duplicate.Close()
+	if err := cmp.Or(err, closeErr); err != nil {
+		return "", errors.Join(err, os.Remove(duplicate.Name()))
 	}
-	return twin.Name(), nil
+	return duplicate.Name(), nil
 }
