@@ -14,7 +14,8 @@ import (
 // BenchmarkAPI times each call on a small and a large experiment.
 func BenchmarkAPI(b *testing.B) {
 	for _, functions := range []int{30, 20_000} {
-		old, next := fixture.Write(b, madeup.Random(1, 1, functions, 2).Directory()), fixture.Write(b, madeup.Random(4, 1, functions, 2).Directory())
+		old := fixture.Write(b, madeup.Random(1, 1, functions, 2).Directory())
+		next := fixture.Write(b, madeup.Random(4, 1, functions, 2).Directory())
 		db := loaded(b, "old="+old, "new="+next)
 		for _, call := range []struct {
 			name string
@@ -25,7 +26,8 @@ func BenchmarkAPI(b *testing.B) {
 				return err
 			}},
 			{"Execute", func() error {
-				return db.Execute(b.Context(), engine.Script{Query: queries.Canned("opportunities")}, func(r *engine.Result) error {
+				script := engine.Script{Query: queries.Canned("opportunities")}
+				return db.Execute(b.Context(), script, func(r *engine.Result) error {
 					return r.Write(b.Context(), io.Discard, engine.WriteOptions{Format: engine.CSV})
 				})
 			}},

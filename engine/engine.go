@@ -10,6 +10,11 @@
 //
 // A DB is for one goroutine at a time. Several may be open on one file, in one
 // process or many: readers share it, and a writer waits its turn.
+//
+// This package only declares the API. The work is done below it, in internal:
+// store has the connection and the file, catalog knows the stored reports by
+// name and version, ingest stores reports, script runs SQL, exchange writes and
+// reads exports, and compare matches the code of reports.
 package engine
 
 import (

@@ -24,8 +24,10 @@ var (
 
 // SQLError is a statement that failed.
 type SQLError struct {
-	File    string // "" unless the statement is from a file
-	Line    int    // where the fault is, as near as DuckDB tells
+	// File is "" unless the statement is from a file.
+	File string
+	// Line is where the fault is, as near as DuckDB tells.
+	Line    int
 	Message string
 
 	cause error
@@ -55,7 +57,8 @@ func (e *LoadError) Unwrap() []error { return e.Errors }
 
 // publicError gives an internal package's error the type that this package documents.
 func publicError(err error) error {
-	switch e := err.(type) { //nolint:errorlint // These errors are never wrapped, and the caller's own must pass as they are.
+	//nolint:errorlint // These errors are never wrapped, and the caller's own must pass as they are.
+	switch e := err.(type) {
 	case *script.SQLError:
 		return &SQLError{File: e.File, Line: e.Line, Message: e.Message, cause: e.Cause}
 	case *script.ParamError:

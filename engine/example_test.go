@@ -82,7 +82,10 @@ func ExampleResult_Write() {
 	_, err = db.Load(ctx, engine.LoadOptions{}, "../testdata/reports")
 	check(err)
 
-	script := engine.Script{Query: queries.Plain("", "SELECT function, clock_s FROM hotspots() LIMIT $n"), Params: engine.Params{"n": "1"}}
+	script := engine.Script{
+		Query:  queries.Plain("", "SELECT function, clock_s FROM hotspots() LIMIT $n"),
+		Params: engine.Params{"n": "1"},
+	}
 	check(db.Execute(ctx, script, func(r *engine.Result) error {
 		return r.Write(ctx, os.Stdout, engine.WriteOptions{Format: engine.JSONL})
 	}))
@@ -101,7 +104,8 @@ func ExampleDB_Export() {
 	check(err)
 
 	check(db.Export(ctx, filepath.Join(dir, "tables"), engine.Parquet, false))
-	counts, err := db.Strings(ctx, "SELECT count(*) FROM read_parquet(?)", filepath.Join(dir, "tables", "regions.parquet"))
+	regions := filepath.Join(dir, "tables", "regions.parquet")
+	counts, err := db.Strings(ctx, "SELECT count(*) FROM read_parquet(?)", regions)
 	check(err)
 	fmt.Println(counts)
 	// Output: [130]

@@ -53,9 +53,10 @@ func (db database) rows(query string) (rows []string) {
 		return r.Text(ctx, 0, math.MaxInt32, func(row []sql.NullString) error {
 			var values []string
 			for _, v := range row {
-				if values = append(values, v.String); !v.Valid {
-					values[len(values)-1] = "NULL"
+				if !v.Valid {
+					v.String = "NULL"
 				}
+				values = append(values, v.String)
 			}
 			rows = append(rows, strings.Join(values, "|"))
 			return nil

@@ -31,18 +31,24 @@ type Outcome uint8
 
 // The outcomes.
 const (
-	Added     Outcome = iota
-	Versioned         // new content, stored beside the old as NAME@N
+	// Added is a report that continues no stored one.
+	Added Outcome = iota
+	// Versioned is new content, stored beside the old as NAME@N.
+	Versioned
+	// Replaced has taken the place of a stored report.
 	Replaced
+	// Unchanged was stored already.
 	Unchanged
-	Refreshed // read again in its place, since an older perfql stored it or it has gained files
+	// Refreshed was read again in its place, since an older perfql stored it or it has gained files.
+	Refreshed
 )
 
 // Loaded is one report that a load came to.
 type Loaded struct {
 	Name    string
 	Outcome Outcome
-	Args    []int // the positions of the paths that led to it
+	// Args has the positions of the paths that led to the report.
+	Args []int
 	// Twin names another report with the same content, if this one is newly stored as a copy of it.
 	Twin string
 }

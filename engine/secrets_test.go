@@ -45,6 +45,7 @@ func (db database) wantNoSecret() {
 }
 
 func TestSecretsStayOut(t *testing.T) {
+	t.Parallel()
 	db := loaded(t, withSecrets(t, "hunter2", "hunter3"))
 	db.wantNoSecret()
 	db.want("SELECT DISTINCT env, command, mpi_command, dataset FROM runs",
@@ -56,6 +57,7 @@ func TestSecretsStayOut(t *testing.T) {
 }
 
 func TestSecretsInATable(t *testing.T) {
+	t.Parallel()
 	db := loaded(t, fixture.File(t, "t.csv", "Name;Module;Coverage (%);Time (s);Remark\n"+
 		"f;app;60;6;--password=hunter2\ng;app;40;4;as before\n"))
 	db.want("SELECT extra['Remark'] FROM functions ORDER BY function", "--password=<masked>", "as before")
@@ -81,6 +83,7 @@ func unmasked(t *testing.T) database {
 }
 
 func TestExportMasksWhatIsStored(t *testing.T) {
+	t.Parallel()
 	db := unmasked(t)
 	for _, format := range []engine.Format{engine.CSV, engine.Parquet} {
 		dir := t.TempDir()
@@ -108,6 +111,7 @@ func TestExportMasksWhatIsStored(t *testing.T) {
 }
 
 func TestDiffOfMaskedValues(t *testing.T) {
+	t.Parallel()
 	db := unmasked(t)
 	compare := func(old, next string) (changed, unknown []string) {
 		c, err := db.Diff(t.Context(), engine.LoadOptions{}, old, next)

@@ -29,7 +29,9 @@ func loadInMemory(t *testing.T, path string) (*script.Session, error) {
 }
 
 func TestUnfinishedExport(t *testing.T) {
-	var versions []*script.Session // with equal numbers of rows
+	t.Parallel()
+	// These have equal numbers of rows, so that only their hashes tell them apart.
+	var versions []*script.Session
 	for _, name := range []string{"old", "killed", "new"} {
 		db, err := loadInMemory(t, name+"="+fixture.Tables("comd"))
 		mustSucceed(t, err)
