@@ -12,6 +12,7 @@ package bulk
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/duckdb/duckdb-go/v2/mapping"
@@ -57,12 +58,16 @@ func New(conn mapping.Connection, catalog string, table *schema.Table) (*Writer,
 
 func (w *Writer) openAppender(conn mapping.Connection, catalog string, table *schema.Table) error {
 	state := mapping.AppenderCreateExt(conn, catalog, "main", table.Name, &w.appender)
+	if err := w.check(state); err != nil {
+		return err
+	}
 	for _, c := range table.Columns() {
-		if state == mapping.StateSuccess {
-			state = mapping.AppenderAddColumn(w.appender, c.Name)
+		state := mapping.AppenderAddColumn(w.appender, c.Name)
+		if err := w.check(state); err != nil {
+			return fmt.Errorf("%s.%s: %w", table.Name, c.Name, err)
 		}
 	}
-	return w.check(state)
+	return nil
 }
 
 // logicalType returns DuckDB's type for a column, which the caller destroys.

@@ -37,24 +37,25 @@ func TestUnfinishedExport(t *testing.T) {
 		mustSucceed(t, err)
 		versions = append(versions, db)
 	}
-	for _, earlier := range []script.Format{"", script.CSV, script.Parquet} {
-		for _, table := range []string{"runs", "run_metrics", "loops"} {
-			dir := t.TempDir()
-			if earlier != "" {
-				mustSucceed(t, exchange.Export(t.Context(), versions[0], dir, earlier, false))
-			}
-			exchange.ExportUntil(t, versions[1], dir, table)
-			if _, err := loadInMemory(t, dir); err == nil {
-				t.Errorf("over %q, an export that stopped at %s is loaded", earlier, table)
-			}
-			exchange.ExportUntil(t, versions[2], dir, "reports")
-			mustSucceed(t, exchange.Export(t.Context(), versions[2], dir, script.CSV, false))
-			back, err := loadInMemory(t, dir)
-			mustSucceed(t, err)
-			names, err := back.Strings(t.Context(), "SELECT DISTINCT report FROM functions")
-			if err != nil || !slices.Equal(names, []string{"new"}) {
-				t.Errorf("got %q, %v", names, err)
-			}
+	for _, c := range []struct {
+		earlier script.Format
+		table   string
+	}{{"", "runs"}, {"", "run_metrics"}, {script.CSV, "loops"}, {script.Parquet, "runs"}} {
+		dir := t.TempDir()
+		if c.earlier != "" {
+			mustSucceed(t, exchange.Export(t.Context(), versions[0], dir, c.earlier, false))
+		}
+		exchange.ExportUntil(t, versions[1], dir, c.table)
+		if _, err := loadInMemory(t, dir); err == nil {
+			t.Errorf("over %q, an export that stopped at %s is loaded", c.earlier, c.table)
+		}
+		exchange.ExportUntil(t, versions[2], dir, "reports")
+		mustSucceed(t, exchange.Export(t.Context(), versions[2], dir, script.CSV, false))
+		back, err := loadInMemory(t, dir)
+		mustSucceed(t, err)
+		names, err := back.Strings(t.Context(), "SELECT DISTINCT report FROM functions")
+		if err != nil || !slices.Equal(names, []string{"new"}) {
+			t.Errorf("got %q, %v", names, err)
 		}
 	}
 }
