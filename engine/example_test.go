@@ -25,7 +25,8 @@ func Example() {
 	_, err = db.Load(ctx, engine.LoadOptions{}, "../testdata/reports")
 	check(err)
 
-	rows, err := db.Query(ctx, "SELECT report, count(*) FROM regions WHERE kind = ? GROUP BY ALL ORDER BY 1", "parallel")
+	const query = "SELECT report, count(*) FROM regions WHERE kind = ? GROUP BY ALL ORDER BY 1"
+	rows, err := db.Query(ctx, query, "parallel")
 	check(err)
 	defer rows.Close()
 	for rows.Next() {

@@ -81,7 +81,8 @@ func (db database) want(query string, want ...string) {
 		}
 	}
 	if !same {
-		db.t.Errorf("%s\ngot:\n  %s\nwant:\n  %s", query, strings.Join(got[:min(len(got), 40)], "\n  "), strings.Join(want, "\n  "))
+		got = got[:min(len(got), 40)]
+		db.t.Errorf("%s\ngot:\n  %s\nwant:\n  %s", query, strings.Join(got, "\n  "), strings.Join(want, "\n  "))
 	}
 }
 

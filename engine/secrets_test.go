@@ -67,14 +67,17 @@ func TestSecretsInATable(t *testing.T) {
 func unmasked(t *testing.T) database {
 	t.Helper()
 	db := loaded(t, "old="+fixture.Write(t, madeup.Solver().Directory()))
-	db.rows(`INSERT INTO notices (app, report, run, message) VALUES ('solver', 'old', 't1', 'run "x --token hunter2" is odd');
+	db.rows(`INSERT INTO notices (app, report, run, message)
+			VALUES ('solver', 'old', 't1', 'run "x --token hunter2" is odd');
 		INSERT INTO run_metrics VALUES ('solver', 'old', 't1', 'api_token', NULL, 'hunter2');
 		UPDATE reports SET tags = MAP {'commit': 'ab12', 'password': 'hunter2'};
-		UPDATE runs SET env = MAP {'DBPASS': '123456', 'GRID': '123456', 'THING': 'hunter2'}, config = 'x --token hunter' || run,
+		UPDATE runs SET env = MAP {'DBPASS': '123456', 'GRID': '123456', 'THING': 'hunter2'},
+			config = 'x --token hunter' || run,
 			command = 'THING=hunter2 <executable>', mpi_command = 'mpirun -x A=hunter2 -n ' || workers,
 			dataset = 'ftp://a:hunter2@b', comments = 'it''s' || chr(0) || ' --pass hunter2',
 			experiment = 'a:hunter2@b', executable = 'solver --key=hunter2';
-		UPDATE functions SET compiler_options = 'cc -O2 -DSECRET=hunter2', extra = MAP {'a': '1.5', 'b': '?pwd=hunter2'};
+		UPDATE functions SET compiler_options = 'cc -O2 -DSECRET=hunter2',
+			extra = MAP {'a': '1.5', 'b': '?pwd=hunter2'};
 		UPDATE loops SET extra = MAP {'Password': 'hunter2'} WHERE loop_id = 1`)
 	for _, table := range schema.Tables[1:] {
 		db.rows("UPDATE " + table.Name + " SET run = 'x --token hunter' || run")

@@ -3,6 +3,7 @@ package filelock_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -54,5 +55,16 @@ func try(path string, write bool) error {
 func TestLockMakesNoFile(t *testing.T) {
 	if err := try(t.TempDir()+"/missing", true); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestLockedFileIsReadThroughTheLock(t *testing.T) {
+	lock, err := filelock.Take(fixture.File(t, "db", "content"), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer lock.Release()
+	if got, err := io.ReadAll(lock.File()); string(got) != "content" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

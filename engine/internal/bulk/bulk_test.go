@@ -43,7 +43,8 @@ func createTable(t testing.TB, db *store.DB, name string) *schema.Table {
 	for i, columnType := range rowTypes {
 		f := reflect.TypeFor[row]().Field(i)
 		required := strings.HasPrefix(f.Name, "Required")
-		table.Fields = append(table.Fields, schema.Column{Name: f.Name, Type: columnType, Offset: f.Offset, Required: required})
+		column := schema.Column{Name: f.Name, Type: columnType, Offset: f.Offset, Required: required}
+		table.Fields = append(table.Fields, column)
 	}
 	var columns []string
 	for _, c := range table.Columns() {

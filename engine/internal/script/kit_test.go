@@ -111,7 +111,7 @@ func wantError(t testing.TB, err error, part string) {
 func (db database) kept(query string, params script.Params) (results []*script.Result) {
 	db.t.Helper()
 	ctx := db.t.Context()
-	err := db.Execute(ctx, script.Script{Query: queries.Plain("", query), Params: params}, func(r *script.Result) error {
+	err := db.Execute(ctx, plain(query, params), func(r *script.Result) error {
 		results = append(results, r)
 		return r.Keep(ctx)
 	})

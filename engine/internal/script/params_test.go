@@ -32,11 +32,11 @@ func TestPivotWithParametersAndFilters(t *testing.T) {
 	db.kept(`PIVOT (SELECT report, $kind AS kind, $n AS n FROM reports WHERE report <> $not) ON kind USING sum(n)`,
 		script.Params{"kind": "it's); --", "n": "7", "not": "2024", "report": "gromacs", "top": "5"})
 	db.want(`SELECT report, "it's); --" FROM _`, "gromacs|7")
-	db.want(`CREATE TABLE t (a INT, x INT); INSERT INTO t PIVOT (SELECT 1 a, 'x' b, 2 c) ON b USING sum(c) RETURNING *`, "1|2")
+	db.want(`CREATE TABLE t (a INT, x INT);
+		INSERT INTO t PIVOT (SELECT 1 a, 'x' b, 2 c) ON b USING sum(c) RETURNING *`, "1|2")
 
 	// One that fails half way leaves no transaction behind.
-	failing := queries.Plain("", "PIVOT (SELECT 1 a, 'x' b, 'z' c) ON b USING sum(c::INT)")
-	err := db.Execute(t.Context(), script.Script{Query: failing}, func(r *script.Result) error { return r.Keep(t.Context()) })
+	_, err := db.try(plain("PIVOT (SELECT 1 a, 'x' b, 'z' c) ON b USING sum(c::INT)", nil))
 	wantError(t, err, "Could not convert")
 	db.want("BEGIN; COMMIT; SELECT 1", "1")
 }

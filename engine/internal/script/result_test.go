@@ -39,7 +39,8 @@ func TestLaterResultsLeaveEarlierOnesAlone(t *testing.T) {
 func TestEveryTypeThroughReturning(t *testing.T) {
 	t.Parallel()
 	db := open(t, store.Options{})
-	want := db.rows("CREATE TABLE t AS SELECT *, '{\"a\": 1.0}'::JSON j, [j] js, 1::VARIANT v FROM test_all_types(); FROM t")
+	want := db.rows(`CREATE TABLE t AS SELECT *, '{"a": 1.0}'::JSON j, [j] js, 1::VARIANT v FROM test_all_types();
+		FROM t`)
 	types := db.rows("SELECT column_type FROM (DESCRIBE t)")
 	if got := db.rows("DELETE FROM t RETURNING *"); len(want) != 3 || !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -52,7 +53,8 @@ func TestSequenceAdvancesOnce(t *testing.T) {
 	db := open(t, store.Options{})
 	query := queries.Plain("", "CREATE SEQUENCE s; CREATE MACRO m() AS nextval('s'); SELECT nextval('s'); SELECT m()")
 	err := db.Execute(t.Context(), script.Script{Query: query}, func(r *script.Result) error {
-		return errors.Join(r.Write(t.Context(), io.Discard, script.WriteOptions{Format: script.CSV}), r.Keep(t.Context()))
+		must(t, r.Write(t.Context(), io.Discard, script.WriteOptions{Format: script.CSV}))
+		return r.Keep(t.Context())
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -64,7 +66,8 @@ func TestOrderUnderAnySetting(t *testing.T) {
 	t.Parallel()
 	const n = 260_000 // This is more than two row groups.
 	db := open(t, store.Options{})
-	got := db.rows(fmt.Sprintf("SET threads = 4; SET preserve_insertion_order = false; FROM range(%d) ORDER BY 1 DESC", n))
+	db.rows("SET threads = 4; SET preserve_insertion_order = false")
+	got := db.rows(fmt.Sprintf("FROM range(%d) ORDER BY 1 DESC", n))
 	for i := range n {
 		if got[i] != fmt.Sprint(n-1-i) {
 			t.Fatalf("row %d is %s", i, got[i])

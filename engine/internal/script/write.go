@@ -119,7 +119,8 @@ func (o WriteOptions) delimitedExpression(value string, c Column) string {
 	}
 	// The comparison spares nearly all text the regular expression.
 	// This stays on one line, since the lines before the user's statement are counted.
-	const guard = "CASE WHEN %[1]s >= 'A' THEN %[1]s WHEN regexp_matches(%[1]s, %[2]s) THEN '''' || %[1]s ELSE %[1]s END"
+	const guard = "CASE WHEN %[1]s >= 'A' THEN %[1]s " +
+		"WHEN regexp_matches(%[1]s, %[2]s) THEN '''' || %[1]s ELSE %[1]s END"
 	return fmt.Sprintf(guard, value+"::VARCHAR", sqltext.Quote(pattern))
 }
 

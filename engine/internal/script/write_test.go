@@ -16,7 +16,6 @@ import (
 	"github.com/perfql/perfql/engine/internal/store"
 	"github.com/perfql/perfql/internal/fixture"
 	"github.com/perfql/perfql/internal/sqltext"
-	"github.com/perfql/perfql/queries"
 )
 
 type closedPipe struct{}
@@ -27,7 +26,7 @@ func (closedPipe) Write([]byte) (int, error) { return 0, syscall.EPIPE }
 func writeMany(ctx context.Context, db database, w io.Writer) error {
 	done := make(chan error, 1)
 	go func() {
-		done <- db.Execute(ctx, script.Script{Query: queries.Plain("", "FROM range(5000000)")}, func(r *script.Result) error {
+		done <- db.Execute(ctx, plain("FROM range(5000000)", nil), func(r *script.Result) error {
 			return r.Write(ctx, w, script.WriteOptions{Format: script.CSV})
 		})
 	}()

@@ -13,7 +13,8 @@ func (db *DB) Delete(ctx context.Context, catalog string, names []string) error 
 		return nil
 	}
 	for _, t := range schema.Tables {
-		statement := fmt.Sprintf("DELETE FROM %s.main.%s WHERE report IN (SELECT unnest(?::VARCHAR[]))", catalog, t.Name)
+		table := catalog + ".main." + t.Name
+		statement := "DELETE FROM " + table + " WHERE report IN (SELECT unnest(?::VARCHAR[]))"
 		if err := db.Exec(ctx, statement, names); err != nil {
 			return err
 		}
