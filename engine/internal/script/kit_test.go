@@ -62,20 +62,12 @@ func plain(text string, params script.Params) script.Script {
 func (db database) try(s script.Script) ([]string, error) {
 	ctx := db.t.Context()
 	var rows []string
-	addRow := func(row []sql.NullString) error {
-		var values []string
-		for _, value := range row {
-			if !value.Valid {
-				value.String = "NULL"
-			}
-			values = append(values, value.String)
-		}
-		rows = append(rows, strings.Join(values, "|"))
-		return nil
-	}
 	err := db.Execute(ctx, s, func(r *script.Result) error {
 		rows = nil
-		return r.Text(ctx, 0, math.MaxInt32, addRow)
+		return r.Text(ctx, 0, math.MaxInt32, func(row []sql.NullString) error {
+			rows = append(rows, joined(row))
+			return nil
+		})
 	})
 	return rows, err
 }
@@ -119,4 +111,15 @@ func (db database) kept(query string, params script.Params) (results []*script.R
 		db.t.Fatalf("%s: %v", query, err)
 	}
 	return results
+}
+
+func joined(row []sql.NullString) string {
+	var values []string
+	for _, value := range row {
+		if !value.Valid {
+			value.String = "NULL"
+		}
+		values = append(values, value.String)
+	}
+	return strings.Join(values, "|")
 }

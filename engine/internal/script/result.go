@@ -104,7 +104,7 @@ func (r *Result) query(ctx context.Context, statement string) (*sql.Rows, error)
 
 // scanEnclosed calls scan for each row of a statement made of before, the source in parentheses, and after.
 func (r *Result) scanEnclosed(ctx context.Context, before, after string, scan func(*sql.Rows) error) error {
-	rows, err := r.query(ctx, r.enclosed(before, after))
+	rows, err := r.query(ctx, r.enclosed(before, after)) //nolint:rowserrcheck // Package store reads and checks them.
 	if err == nil {
 		err = store.ScanAll(rows, scan)
 	}

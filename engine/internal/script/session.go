@@ -55,7 +55,7 @@ func (s *Session) Query(ctx context.Context, query string, args ...any) (*sql.Ro
 
 // Each calls scan for every row of a query, which may call macros.
 func (s *Session) Each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := s.Query(ctx, query, args...)
+	rows, err := s.Query(ctx, query, args...) //nolint:rowserrcheck // Package store reads and checks them.
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (s *Session) Each(ctx context.Context, scan func(*sql.Rows) error, query st
 
 // Strings returns the first column of a query's rows as text, without the NULLs. The query may call macros.
 func (s *Session) Strings(ctx context.Context, query string, args ...any) ([]string, error) {
-	rows, err := s.Query(ctx, query, args...)
+	rows, err := s.Query(ctx, query, args...) //nolint:rowserrcheck // Package store reads and checks them.
 	if err != nil {
 		return nil, err
 	}
