@@ -73,7 +73,7 @@ func splitPipes(line string) []string {
 func isInOperator(before, after string) bool {
 	before = strings.TrimSuffix(before, "|")
 	after = strings.TrimPrefix(after, "|")
-	return strings.HasSuffix(before, "operator") && after != "" && strings.Contains("=(<", after[:1])
+	return strings.HasSuffix(before, "operator") && after != "" && strings.ContainsAny(after[:1], "=(<")
 }
 
 // withoutMarkup removes Markdown's escapes, and bold or code marks around a whole cell.
