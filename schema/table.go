@@ -71,23 +71,24 @@ var Tables = []*Table{
 			return reflect.ValueOf([]Info{r.Info})
 		},
 	},
-	perRun("runs", "One row per run. Its key is (report, run).",
+	perRun("runs", 1, "One row per run. Its key is (report, run).",
 		func(r *Run) []Facts { return []Facts{r.Facts} }),
-	perRun("functions", "One row per function and run.",
+	perRun("functions", 1, "One row per function and run.",
 		func(r *Run) []Function { return r.Functions }),
-	perRun("loops", "One row per loop and run.",
+	perRun("loops", 1, "One row per loop and run.",
 		func(r *Run) []Loop { return r.Loops }),
-	perRun("regions", "One row per OpenMP parallel region and run.",
+	perRun("regions", 1, "One row per OpenMP parallel region and run.",
 		func(r *Run) []Region { return r.Regions }),
-	perRun("thread_functions", "One row per function and thread that was sampled in it.",
+	perRun("thread_functions", 1, "One row per function and thread that was sampled in it.",
 		func(r *Run) []ThreadFunction { return r.ThreadFunctions }),
-	perRun("thread_loops", "One row per loop and thread that was sampled in it, without nested loops.",
+	perRun("thread_loops", 1, "One row per loop and thread that was sampled in it, without nested loops.",
 		func(r *Run) []ThreadLoop { return r.ThreadLoops }),
-	perRun("thread_categories", "One row per category and thread that was sampled in it. A thread's rows add up to its active time.",
+	perRun("thread_categories", 1,
+		"One row per category and thread that was sampled in it. A thread's rows add up to its active time.",
 		func(r *Run) []ThreadCategory { return r.ThreadCategories }),
-	perRun("categories", "One row per category of code and run.",
+	perRun("categories", 1, "One row per category of code and run.",
 		func(r *Run) []Category { return r.Categories }),
-	perRun("run_metrics", "One row per global metric and run.",
+	perRun("run_metrics", 1, "One row per global metric and run.",
 		func(r *Run) []Metric { return r.Metrics }),
 	{
 		Name: "notices", Doc: "One row per thing that a loader repaired or doubts.",
@@ -113,9 +114,10 @@ func Lookup(name string) *Table {
 	return nil
 }
 
-func perRun[Row any](name, doc string, rows func(*Run) []Row) *Table {
+// perRun declares a table whose rows belong to a run, and which exists since the given format.
+func perRun[Row any](name string, since int, doc string, rows func(*Run) []Row) *Table {
 	return &Table{
-		Name: name, Doc: doc, Key: runKey(true), Fields: columnsOf[Row](), Since: 1,
+		Name: name, Doc: doc, Key: runKey(true), Fields: columnsOf[Row](), Since: since,
 		Rows: func(_ *Report, run *Run) reflect.Value {
 			if run == nil {
 				return reflect.ValueOf([]Row(nil))

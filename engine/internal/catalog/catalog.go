@@ -29,6 +29,9 @@ type Entry struct {
 	LoadedAt      time.Time
 	Tags          map[string]string
 	GivenApp      string
+
+	// HasOwnValues is set, by a load, if the user has filled columns of their own in the report's rows.
+	HasOwnValues bool
 }
 
 // SetVersion gives the entry its place in a family, and the name that follows from that.
@@ -68,9 +71,9 @@ func Read(ctx context.Context, db *store.DB) (*Catalog, error) { return ReadFrom
 // ReadFrom reads a table or subquery that has the columns of reports.
 func ReadFrom(ctx context.Context, db *store.DB, reports string) (*Catalog, error) {
 	c := New()
-	query := `SELECT report, coalesce(family, report), coalesce(version, 1), coalesce(family_id, ''), coalesce(path, ''),
-		coalesce(content_hash, ''), coalesce(file_stamp, ''), coalesce(loader_version, 1), coalesce(files_read, 0),
-		coalesce(given_app, ''), loaded_at,
+	query := `SELECT report, coalesce(family, report), coalesce(version, 1), coalesce(family_id, ''),
+		coalesce(path, ''), coalesce(content_hash, ''), coalesce(file_stamp, ''), coalesce(loader_version, 1),
+		coalesce(files_read, 0), coalesce(given_app, ''), loaded_at,
 		CASE WHEN cardinality(tags) > 0 THEN to_json(tags)::VARCHAR ELSE '' END
 		FROM ` + reports + ` ORDER BY loaded_at, report`
 	err := db.Each(ctx, func(rows *sql.Rows) error {

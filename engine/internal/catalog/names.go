@@ -18,7 +18,8 @@ type AmbiguousName struct{ versions []*Entry }
 
 func (e *AmbiguousName) Error() string {
 	first := e.versions[0]
-	return fmt.Sprintf("%s has %d versions; name one, such as %s or %[1]s@latest", first.Family, len(e.versions), Numbered(first))
+	return fmt.Sprintf("%s has %d versions; name one, such as %s or %[1]s@latest",
+		first.Family, len(e.versions), Numbered(first))
 }
 
 // Numbered returns a report's name with its version, even if that is the first.

@@ -21,7 +21,7 @@ type decision struct {
 	old *catalog.Entry
 }
 
-// decide applies the policy on versions to a report that was read. It changes nothing.
+// decide applies the policy on versions to a report that was read. It changes no entry.
 func (l *load) decide(p parsed) decision {
 	s := p.source
 	line := l.known.lineageOf(s, l.givenNames[s])
@@ -31,8 +31,7 @@ func (l *load) decide(p parsed) decision {
 		return decision{Unchanged, l.seenAgain(same, p), same}
 	case same != nil && l.options.Replace:
 		return decision{Replaced, l.readAgain(same, p), same}
-	case same != nil && (isOutdated(same) || p.report.Info.FilesRead.V > same.FilesRead):
-		// A folder may have been loaded while it was still being copied. One that has lost files leaves the rows alone.
+	case same != nil && hasMoreToGive(same, loaders.Version, p.report.Info.FilesRead.V) && l.mayRefresh(same):
 		return decision{Refreshed, l.readAgain(same, p), same}
 	case same != nil:
 		return decision{Unchanged, l.seenAgain(same, p), same}
@@ -58,6 +57,24 @@ func (l *load) decide(p parsed) decision {
 
 // isOutdated reports whether today's loaders would read more, or better, from a stored report's files.
 func isOutdated(e *catalog.Entry) bool { return e.LoaderVersion < loaders.Version }
+
+// hasMoreToGive reports whether another reading of a stored measurement is the better one. A folder may
+// have been loaded while it was still being copied. One that has lost files leaves the rows alone.
+func hasMoreToGive(stored *catalog.Entry, loaderVersion int, filesRead int64) bool {
+	if loaderVersion == stored.LoaderVersion {
+		return filesRead > stored.FilesRead
+	}
+	return loaderVersion > stored.LoaderVersion
+}
+
+// mayRefresh reports whether a report's rows can be written anew without loss, and tells the user if not.
+func (l *load) mayRefresh(e *catalog.Entry) bool {
+	if e.HasOwnValues {
+		l.db.Notify(e.Name + " is not refreshed, since its rows have values in columns of your own;" +
+			" replacing it reads it again, and drops those")
+	}
+	return !e.HasOwnValues
+}
 
 // newEntry describes a report as the first of a new family, still without a name.
 func (l *load) newEntry(p parsed) *catalog.Entry {

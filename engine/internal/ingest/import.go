@@ -110,8 +110,8 @@ type copyLabel struct {
 }
 
 // copyLabelTypes tells DuckDB the types in a list of labels.
-const copyLabelTypes = `[{"exported_name": "VARCHAR", "new_name": "VARCHAR", "new_family": "VARCHAR", "new_version": "BIGINT",
-	"new_app": "VARCHAR", "new_tags": "MAP(VARCHAR, VARCHAR)", "new_loaded_at": "TIMESTAMP"}]`
+const copyLabelTypes = `[{"exported_name": "VARCHAR", "new_name": "VARCHAR", "new_family": "VARCHAR",
+	"new_version": "BIGINT", "new_app": "VARCHAR", "new_tags": "MAP(VARCHAR, VARCHAR)", "new_loaded_at": "TIMESTAMP"}]`
 
 // labelCopies returns the labels of the reports to copy, as JSON.
 func labelCopies(copies []reportCopy) (string, error) {
@@ -161,10 +161,12 @@ func (l *load) recountWorkers(ctx context.Context, c reportCopy) error {
 	err := l.db.Each(ctx, func(rows *sql.Rows) error {
 		var run string
 		var f schema.Facts
-		err := rows.Scan(&run, &f.Processes, &f.Threads, &f.ObservedProcesses, &f.ObservedThreads, &f.MPICommand, &f.Parallelism)
+		err := rows.Scan(&run, &f.Processes, &f.Threads, &f.ObservedProcesses, &f.ObservedThreads,
+			&f.MPICommand, &f.Parallelism)
 		runs[run] = f
 		return err
-	}, `SELECT run, processes, threads, observed_processes, observed_threads, coalesce(mpi_command, ''), coalesce(parallelism, '')
+	}, `SELECT run, processes, threads, observed_processes, observed_threads,
+		coalesce(mpi_command, ''), coalesce(parallelism, '')
 		FROM `+table+" WHERE report = ?", c.entry.Name)
 	if err != nil {
 		return err
@@ -173,8 +175,8 @@ func (l *load) recountWorkers(ctx context.Context, c reportCopy) error {
 		if err := options.CountWorkers(&facts); err != nil {
 			return err
 		}
-		err := l.db.Exec(ctx, "UPDATE "+table+" SET processes = ?, threads = ?, workers = ? WHERE report = ? AND run = ?",
-			facts.Processes, facts.Threads, facts.Workers, c.entry.Name, run)
+		update := "UPDATE " + table + " SET processes = ?, threads = ?, workers = ? WHERE report = ? AND run = ?"
+		err := l.db.Exec(ctx, update, facts.Processes, facts.Threads, facts.Workers, c.entry.Name, run)
 		if err != nil {
 			return err
 		}

@@ -49,7 +49,8 @@ func (l *load) planImport(s *loaders.Source, export *catalog.Catalog) importPlan
 		if homes[family] == "" {
 			homes[family] = l.known.FreeName(importNames(s, family))
 			if !s.Named && homes[family] != family {
-				plan.notef("%s of %s is stored as %s: nothing shows that it continues the stored %[1]s", family, s.Place(), homes[family])
+				plan.notef("%s of %s is stored as %s: nothing shows that it continues the stored %[1]s",
+					family, s.Place(), homes[family])
 			}
 		}
 		l.planFamily(&plan, s, export.ByFamily[family], homes[family])
@@ -92,7 +93,7 @@ func (l *load) decideImport(exported, same *catalog.Entry) decision {
 			return decision{Unchanged, same, same}
 		case l.options.Replace:
 			d.outcome = Replaced
-		case same.LoaderVersion < exported.LoaderVersion:
+		case hasMoreToGive(same, exported.LoaderVersion, exported.FilesRead) && l.mayRefresh(same):
 			d.outcome = Refreshed
 		default:
 			return decision{Unchanged, same, same}
@@ -128,7 +129,8 @@ func (l *load) gatherStray(plan *importPlan, s *loaders.Source, exported, arrivi
 		return
 	}
 	for _, stray := range l.known.ByHash[exported.Hash] {
-		if areOneLoad(stray, exported) && stray.Family != arriving.Family && strings.HasSuffix(stray.Name, "/"+exported.Name) {
+		isOutside := stray.Family != arriving.Family && strings.HasSuffix(stray.Name, "/"+exported.Name)
+		if isOutside && areOneLoad(stray, exported) {
 			arriving.Tags = mergeTags(mergeTags(exported.Tags, stray.Tags), l.options.Tags)
 			plan.strays = append(plan.strays, stray.Name)
 			plan.notef("%s is now %s", stray.Name, arriving.Name)

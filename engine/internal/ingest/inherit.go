@@ -53,7 +53,9 @@ func (l *load) inherit(ctx context.Context, d decision, p parsed) (report *schem
 
 // format1App returns the application that a report of format 1 must keep, or "" if it can follow from the new rows.
 // That format does not record whether the user gave it, so it stays unless the old rows explain it and are replaced.
-func format1App(ctx context.Context, db *store.DB, old *catalog.Entry, next *schema.Report, sameFiles bool) (string, error) {
+func format1App(
+	ctx context.Context, db *store.DB, old *catalog.Entry, next *schema.Report, sameFiles bool,
+) (string, error) {
 	app, err := onlyApp(ctx, db, old.Name)
 	differs := func(run *schema.Run) bool { return cmp.Or(run.App, old.Family) != app }
 	if err != nil || !slices.ContainsFunc(next.Runs, differs) {

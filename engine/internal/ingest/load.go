@@ -141,7 +141,21 @@ func (l *load) open(ctx context.Context, sources []*loaders.Source) (err error) 
 	if l.target == store.Local {
 		return l.db.CreateLocal(ctx)
 	}
-	return nil
+	return l.markOwnValues(ctx)
+}
+
+// markOwnValues notes which stored reports hold values of the user's, which a refresh would lose.
+func (l *load) markOwnValues(ctx context.Context) error {
+	if len(l.known.Names) == 0 || l.options.Replace {
+		return nil
+	}
+	names, err := l.db.ReportsWithOwnValues(ctx)
+	for _, name := range names {
+		if e := l.known.ByName[name]; e != nil {
+			e.HasOwnValues = true
+		}
+	}
+	return err
 }
 
 func (l *load) answer(s *loaders.Source) {

@@ -26,8 +26,8 @@ func (db *DB) migrate(ctx context.Context, format int) error {
 		}
 	}
 	plan.updates += fmt.Sprintf("UPDATE %s.main.%s SET version = %d;", Stored, schema.FormatTable, schema.Format)
-	// DuckDB refuses to alter a table that the same transaction has updated.
-	err := db.Transact(ctx, func() error { return db.Exec(ctx, plan.alterations+plan.updates) })
+	// DuckDB refuses to alter or index a table that the same transaction has updated.
+	err := db.Transact(ctx, func() error { return db.Exec(ctx, plan.alterations+plan.indexes+plan.updates) })
 	if err != nil {
 		return fmt.Errorf("cannot bring %s from format %d to %d, so it is left as it is: %w",
 			db.options.Path, format, schema.Format, err)
@@ -41,8 +41,10 @@ func (db *DB) migrate(ctx context.Context, format int) error {
 
 // migration is the statements that bring a file up to date.
 type migration struct {
-	alterations, updates string
-	renamed              []string // The user's tables and columns that make way.
+	alterations string
+	indexes     string // The user's indexes that the alterations drop.
+	updates     string
+	renamed     []string // The user's tables and columns that make way.
 }
 
 func (db *DB) planTable(ctx context.Context, plan *migration, t *schema.Table, format int) error {
@@ -57,9 +59,11 @@ func (db *DB) planTable(ctx context.Context, plan *migration, t *schema.Table, f
 		return err
 	}
 	namesakes, err := db.namesakes(ctx, t, format)
-	for _, name := range namesakes {
-		plan.alterations += fmt.Sprintf("ALTER TABLE %s RENAME %s TO %s;", table, sqltext.QuoteName(name), name+ownSuffix)
-		plan.renamed = append(plan.renamed, t.Name+"."+name)
+	if err != nil {
+		return err
+	}
+	if err := db.planRenames(ctx, plan, t, namesakes); err != nil {
+		return err
 	}
 	var assignments []string
 	for _, c := range newColumns(t, format) {
@@ -72,13 +76,14 @@ func (db *DB) planTable(ctx context.Context, plan *migration, t *schema.Table, f
 	if len(assignments) > 0 {
 		plan.updates += "UPDATE " + table + " SET " + strings.Join(assignments, ", ") + ";"
 	}
-	return err
+	return nil
 }
 
 // kindOf returns TABLE or VIEW for a name that the file has, and otherwise "".
 func (db *DB) kindOf(ctx context.Context, name string) (kind string, err error) {
-	err = db.conn.QueryRowContext(ctx, `SELECT coalesce(max(replace(table_type, 'BASE ', '')), '') FROM information_schema.tables
-		WHERE table_catalog = ? AND table_schema = 'main' AND lower(table_name) = ?`, Stored, name).Scan(&kind)
+	err = db.conn.QueryRowContext(ctx, `SELECT coalesce(max(replace(table_type, 'BASE ', '')), '')
+		FROM information_schema.tables WHERE table_catalog = ? AND table_schema = 'main' AND lower(table_name) = ?`,
+		Stored, name).Scan(&kind)
 	return kind, err
 }
 
