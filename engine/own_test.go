@@ -36,5 +36,6 @@ func TestMigrationRenamesAColumnOfAnIndexedTable(t *testing.T) {
 		"CREATE INDEX by_name ON functions (function); CREATE INDEX role ON functions (role, module)")
 	db := open(t, engine.Options{Path: file, Mode: engine.ReadWrite})
 	db.want("SELECT DISTINCT role_own, role IS NULL FROM functions", "mine|false")
-	db.want("SELECT index_name, contains(sql, 'role_own') FROM duckdb_indexes() ORDER BY 1", "by_name|false", "role|true")
+	db.want("SELECT index_name, contains(sql, 'role_own') FROM duckdb_indexes() ORDER BY 1",
+		"by_name|false", "role|true")
 }
