@@ -1,22 +1,14 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
-	"math"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/perfql/perfql/engine/internal/catalog"
-	"github.com/perfql/perfql/engine/internal/script"
+	"github.com/perfql/perfql/engine/internal/compare"
 	"github.com/perfql/perfql/internal/suggest"
-	"github.com/perfql/perfql/loaders"
-	"github.com/perfql/perfql/queries"
 )
 
 // Comparison is what changed between two reports.
@@ -49,183 +41,95 @@ type Change struct {
 }
 
 // Delta returns the change in seconds. Code that one side lacks took no time there.
-func (c Change) Delta() float64 { return c.New.Float64 - c.Old.Float64 }
+func (c Change) Delta() float64 { return compare.Change(c).Delta() }
 
 // Percent returns the change against the old time, if there are both times.
-func (c Change) Percent() (float64, bool) {
-	if c.Status == "same" {
-		return 0, true
-	}
-	return 100 * c.Delta() / c.Old.Float64, c.Old.Float64 > 0 && c.New.Valid
-}
+func (c Change) Percent() (float64, bool) { return compare.Change(c).Percent() }
 
 // Diff compares two reports. Each is a path, which is loaded for the purpose, or
 // the name of a report in the database; either may end in :RUN to choose one run.
+// One that is neither gives ErrNotStored, if the database holds no reports at all.
 func (db *DB) Diff(ctx context.Context, options LoadOptions, old, next string) (*Comparison, error) {
-	reports, runs, err := db.sides(ctx, options, [2]string{old, next})
+	operands, err := db.operands(ctx, options, old, next)
 	if err != nil {
 		return nil, err
 	}
-	var configs [2][]*config
-	for i := range configs {
-		if configs[i], err = db.configs(ctx, reports[i], runs[i]); err != nil {
-			return nil, err
-		}
-	}
-	pairs, err := pairConfigs(configs[0], configs[1])
+	found, err := compare.Reports(ctx, db.session, operands[0], operands[1])
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
-	c := &Comparison{Old: reports[0], New: reports[1], db: db, pairs: len(pairs)}
-	for _, p := range pairs {
-		if slices.ContainsFunc(p[:], func(c *config) bool { return c != nil && c.estimated }) {
-			c.note("a wall time is an estimate from a table's rows")
-		}
-		for _, line := range p.setup() {
-			if !slices.Contains(c.Setup, line) {
-				c.Setup = append(c.Setup, line)
-			}
-		}
+	c := &Comparison{Old: found.Old, New: found.New, Setup: found.Setup, Notes: found.Notes, db: db, pairs: found.Pairs}
+	for _, change := range found.Changes {
+		c.Changes = append(c.Changes, Change(change))
 	}
-	if err := c.compare(ctx, pairs); err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(c.Changes, func(a, b Change) int {
-		if a.Kind == "run" && b.Kind == "run" {
-			return 0
-		}
-		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), cmp.Compare(math.Abs(b.Delta()), math.Abs(a.Delta())), cmp.Compare(a.Name, b.Name))
-	})
 	return c, nil
 }
 
-func (c *Comparison) note(text string) {
-	if !slices.Contains(c.Notes, text) {
-		c.Notes = append(c.Notes, text)
-	}
-}
-
-var kinds = []string{"run", "category", "module", "function", "loop", "region"}
-
-// sides turns the two arguments into reports, and the labels of runs if they have one.
-func (db *DB) sides(ctx context.Context, options LoadOptions, args [2]string) (reports, runs [2]string, err error) {
+// operands finds the report that each argument means, and loads those that are paths.
+func (db *DB) operands(ctx context.Context, options LoadOptions, args ...string) ([]compare.Operand, error) {
 	known, err := catalog.Read(ctx, db.store)
 	if err != nil {
-		return reports, runs, err
+		return nil, err
 	}
+	operands := make([]compare.Operand, len(args))
 	var paths []string
-	var sideOf []int
+	var toLoad []*compare.Operand
 	for i, arg := range args {
-		for name := arg; ; {
-			_, file := loaders.SplitArg(name)
-			_, notPath := os.Stat(file)
-			stored, notStored := known.Resolve(name)
-			_, ambiguous := errors.AsType[*catalog.AmbiguousName](notStored)
-			colon := strings.LastIndexByte(name, ':')
-			switch {
-			case notPath == nil || file == "-":
-				paths, sideOf = append(paths, name), append(sideOf, i)
-			case notStored == nil:
-				reports[i] = stored
-			case ambiguous:
-				return reports, runs, notStored
-			case colon > 0:
-				name = name[:colon]
-				continue
-			case len(known.Names) == 0:
-				return reports, runs, fmt.Errorf("%s: %w", arg, ErrNotStored)
-			default:
-				return reports, runs, notStored
-			}
-			runs[i] = strings.TrimPrefix(arg[len(name):], ":")
-			break
+		operands[i], err = compare.ParseOperand(known, arg)
+		if err != nil {
+			return nil, err
+		}
+		if operands[i].Path != "" {
+			paths = append(paths, operands[i].Path)
+			toLoad = append(toLoad, &operands[i])
 		}
 	}
 	options.Temporary = true
 	summary, err := db.Load(ctx, options, paths...)
 	if err != nil {
-		return reports, runs, err
+		return nil, err
 	}
-	for n, side := range sideOf {
+	for position, operand := range toLoad {
 		var names []string
-		for _, r := range summary.Reports {
-			if slices.Contains(r.Args, n) {
-				names = append(names, r.Name)
+		for _, report := range summary.Reports {
+			if slices.Contains(report.Args, position) {
+				names = append(names, report.Name)
 			}
 		}
 		if len(names) != 1 {
-			return reports, runs, fmt.Errorf("%s holds %d reports (%s); give the path of one", paths[n], len(names), suggest.List(names))
+			return nil, fmt.Errorf("%s holds %d reports (%s); give the path of one",
+				operand.Path, len(names), suggest.List(names))
 		}
-		reports[side] = names[0]
+		operand.Report = names[0]
 	}
-	return reports, runs, nil
+	return operands, nil
 }
+
+func (c *Comparison) internal() *compare.Comparison {
+	inner := &compare.Comparison{Old: c.Old, New: c.New, Pairs: c.pairs}
+	for _, change := range c.Changes {
+		inner.Changes = append(inner.Changes, compare.Change(change))
+	}
+	return inner
+}
+
+// SplitSetup parts the lines of Setup into what is known to differ, and what
+// cannot be compared because it is masked.
+func (c *Comparison) SplitSetup() (changed, unknown []string) { return compare.SplitSetup(c.Setup) }
 
 // Result returns the changes as rows: kind, name, status, old_s, new_s, delta_s,
 // delta_pct, p_value and, if several pairs of runs were compared, runs.
 func (c *Comparison) Result(ctx context.Context) (*Result, error) {
-	// Times come from samples, and have far fewer digits than a float shows.
-	figure := func(v float64, valid bool) any {
-		if !valid {
-			return nil
-		}
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 6, 64), 64)
-		return rounded
-	}
-	const columns = "kind VARCHAR, name VARCHAR, status VARCHAR, old_s DOUBLE, new_s DOUBLE, delta_s DOUBLE, delta_pct DOUBLE, p_value DOUBLE, runs VARCHAR"
-	err := c.db.session.Spool(ctx, columns, func(add func([]any) error) error {
-		for _, h := range c.Changes {
-			known := h.Old.Valid && h.New.Valid || h.Status == "added" || h.Status == "removed"
-			err := add([]any{h.Kind, h.Name, h.Status, figure(h.Old.Float64, h.Old.Valid), figure(h.New.Float64, h.New.Valid),
-				figure(h.Delta(), known), figure(h.Percent()), figure(h.P.Float64, h.P.Valid), h.Runs})
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	rows, err := c.internal().Result(ctx, c.db.session)
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
-	q := &queries.Query{
-		Question: "What changed from " + c.Old + " to " + c.New + "?", Optional: []string{"old_s", "p_value"},
-		Chart: queries.Chart{Kind: "bar", X: "kind,name", Y: "delta_s"},
-	}
-	source := "SELECT * EXCLUDE (runs) FROM " + script.SpoolTable
-	if c.pairs > 1 {
-		source = "FROM " + script.SpoolTable
-	}
-	r := publicResult(c.db.session.ResultOf(q, source))
-	return r, r.Keep(ctx)
+	return publicResult(rows), nil
 }
 
 // Gate reports whether no run is slower by more than percent, with a line on
 // each pair of runs. Where there are enough repeats to tell, a slowdown must
 // also be significant; with fewer, the threshold alone decides.
 func (c *Comparison) Gate(percent float64) (passed bool, verdicts []string, err error) {
-	passed = true
-	for _, run := range c.Changes {
-		if run.Kind != "run" || run.Status == "added" || run.Status == "removed" {
-			continue
-		}
-		change, ok := run.Percent()
-		if !ok {
-			return false, nil, errors.New("the gate needs both wall times, and " + run.Name + " lacks one")
-		}
-		over := change > percent+1e-9
-		verdict := fmt.Sprintf("%s is %+.1f%%, within the limit of %g%%", run.Name, change, percent)
-		if over {
-			verdict = fmt.Sprintf("%s is %+.1f%%, above the limit of %g%%", run.Name, change, percent)
-		}
-		switch {
-		case !run.P.Valid:
-			verdict += "; there are too few repeats to test significance, so the threshold alone decides"
-		case over && run.P.Float64 >= alpha:
-			over, verdict = false, verdict+fmt.Sprintf(", but not significantly (p = %.2g)", run.P.Float64)
-		default:
-			verdict += fmt.Sprintf(" (p = %.2g)", run.P.Float64)
-		}
-		passed, verdicts = passed && !over, append(verdicts, verdict)
-	}
-	return passed, verdicts, nil
+	return c.internal().Gate(percent)
 }

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -94,4 +95,30 @@ func TestGate(t *testing.T) {
 	wantGate(t, db.diff("base", "noisy"), 5, true, "not significantly")
 	db.want("SELECT status FROM changes WHERE kind = 'run'", "noise")
 	wantGate(t, db.diff("three", "three-slow"), 5, false, "threshold alone")
+}
+
+func TestDiffTakesEachRunsSamplePeriod(t *testing.T) {
+	db := experiments(t, map[string]madeup.Experiment{"a": repeats(1), "b": repeats(1.2)})
+	const status = "SELECT status FROM changes WHERE kind = 'function'"
+	db.diff("a", "b")
+	db.want(status, "noise") // At 5 ms, these are 200 and 240 samples.
+	db.rows("UPDATE runs SET sample_period_s = 0.001")
+	db.diff("a", "b")
+	db.want(status, "slower")
+}
+
+func TestDiffAndModulesAgree(t *testing.T) {
+	db := experiments(t, map[string]madeup.Experiment{"a": {App: "a", Runs: []madeup.Run{{
+		Label: "r", Processes: 1, Threads: 2, Wall: 10,
+		Functions: []madeup.Function{{Name: "f", Times: []float64{5, 1}}, {Name: "g", Times: []float64{2, 4}}},
+	}}}})
+	db.diff("a", "a")
+	db.want("SELECT old_s, clock_s FROM changes, modules() WHERE kind = 'module'", "7.00|7.00")
+}
+
+func TestDiffOfWhatIsNotStored(t *testing.T) {
+	_, err := open(t, engine.Options{}).Diff(t.Context(), engine.LoadOptions{}, "nightly:t1", "other")
+	if !errors.Is(err, engine.ErrNotStored) || strings.Contains(err.Error(), "--") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -72,6 +73,8 @@ func (db database) copyReport(from, to string) {
 	for _, table := range schema.Tables {
 		db.rows(fmt.Sprintf("INSERT INTO %s SELECT * REPLACE ('%s' AS report) FROM %[1]s WHERE report = '%[3]s'", table.Name, to, from))
 	}
+	family, version, _ := strings.Cut(to, "@")
+	db.rows(fmt.Sprintf("UPDATE reports SET family = '%s', version = %s WHERE report = '%s'", family, cmp.Or(version, "1"), to))
 }
 
 func TestEveryQuerySeesItsVersions(t *testing.T) {
@@ -106,7 +109,7 @@ func TestFilterByVersion(t *testing.T) {
 	db := open(t, engine.Options{})
 	db.store("n", repeats(1), repeats(2), repeats(3))
 	db.store("me@host", repeats(4), repeats(5))
-	db.want("SELECT family, version FROM _versions() ORDER BY ALL", "me@host|1", "me@host|2", "n|1", "n|2", "n|3")
+	db.want("SELECT family, version FROM reports ORDER BY ALL", "me@host|1", "me@host|2", "n|1", "n|2", "n|3")
 	for _, c := range []struct{ pattern, latest, all, remark string }{
 		{"n", "n@3", "n n@2 n@3", "left out 2 older versions"},
 		{"n@1", "n", "n", ""},

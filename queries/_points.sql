@@ -1,7 +1,5 @@
--- One run for each configuration: of repeats, the one with the middle wall time.
+-- One run for each configuration: the one that stands for its repeats.
+--
+-- versions, per_workers: as in _ranked_runs, whose columns it has
 CREATE OR REPLACE TEMP MACRO _points(versions := 'all', per_workers := false) AS TABLE
-SELECT *, median(wall_s) OVER repeated AS median_wall_s, count(*) OVER repeated AS repeats
-FROM _seen(versions, per_workers)
-WHERE seen
-WINDOW repeated AS (PARTITION BY app, report, config)
-QUALIFY row_number() OVER (PARTITION BY app, report, config ORDER BY wall_s, run_index, run) = (repeats + 1) // 2
+FROM _ranked_runs(versions, per_workers) WHERE is_median

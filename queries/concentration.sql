@@ -20,8 +20,8 @@ running AS (
     WINDOW hottest AS (PARTITION BY app, report, run ORDER BY coverage_pct DESC ROWS UNBOUNDED PRECEDING)
 )
 SELECT app, report, run, count(*) AS functions,
-       min(n) FILTER (reached >= 50) AS for_50, min(n) FILTER (reached >= 80) AS for_80, min(n) FILTER (reached >= 95) AS for_95,
-       max(coverage_pct) AS top_pct
+       min(n) FILTER (reached >= 50) AS for_50, min(n) FILTER (reached >= 80) AS for_80,
+       min(n) FILTER (reached >= 95) AS for_95, max(coverage_pct) AS top_pct
 FROM running
 GROUP BY app, report, run, family, version, run_index
 ORDER BY family, version, run_index, run, app

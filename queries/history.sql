@@ -10,9 +10,12 @@
 -- needs runs WHERE wall_s IS NOT NULL: a wall time
 -- optional: repeats, best_s, run, app
 -- chart line: x=measured_at y=wall_s by=app,workers
-SELECT app, report, run, coalesce(started_at, date_trunc('second', loaded_at)) AS measured_at, workers, repeats, median_wall_s AS wall_s,
-       100 * (median_wall_s / nullif(lag(median_wall_s) OVER alike, 0) - 1) AS change_pct, min(median_wall_s) OVER alike AS best_s
-FROM _points() JOIN reports USING (report)
+SELECT app, report, run, coalesce(started_at, date_trunc('second', loaded_at)) AS measured_at,
+       workers, repeats, median_wall_s AS wall_s,
+       100 * (median_wall_s / nullif(lag(median_wall_s) OVER alike, 0) - 1) AS change_pct,
+       min(median_wall_s) OVER alike AS best_s
+FROM _points() JOIN (SELECT report, loaded_at FROM reports) USING (report)
 WHERE median_wall_s IS NOT NULL
-WINDOW alike AS (PARTITION BY app, workers ORDER BY coalesce(started_at, loaded_at), loaded_at, family, version, run_index, run)
+WINDOW alike AS (PARTITION BY app, workers
+                 ORDER BY coalesce(started_at, loaded_at), loaded_at, family, version, run_index, run)
 ORDER BY app, coalesce(started_at, loaded_at), loaded_at, family, version, run_index, run

@@ -6,11 +6,12 @@
 -- column sync_s: time in synchronisation, as a mean over threads
 -- column speedup: of the whole application, if the region were perfectly balanced
 -- versions: latest
--- needs regions WHERE sync_s IS NOT NULL: a table of OpenMP regions (for sampled profiles, see load-balance and opportunities)
+-- needs regions WHERE sync_s IS NOT NULL: a table of OpenMP regions (else see load-balance and opportunities)
 -- optional: app, run, time_s, overhead_pct, function
 -- chart bar: x=location,region y=sync_s by=report,run
-SELECT app, report, run, function, file || coalesce(':' || line, '') AS location, concat_ws(':', module, address) AS region,
+SELECT app, report, run, function, location, region,
        time_s, sync_s, overhead_pct, coalesce(_speedup(sync_s, wall_s), global_speedup) AS speedup
-FROM regions JOIN _seen($versions, false) USING (app, report, run)
+FROM _regions() JOIN _seen($versions, false) USING (app, report, run)
 WHERE seen AND sync_s IS NOT NULL
-ORDER BY speedup DESC NULLS LAST, sync_s DESC, region, family, version, run, app, function, location, time_s, overhead_pct
+ORDER BY speedup DESC NULLS LAST, sync_s DESC, region,
+         family, version, run, app, function, location, time_s, overhead_pct

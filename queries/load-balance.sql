@@ -7,35 +7,40 @@
 --
 -- column worker: all for the whole run, or the rank, process or thread
 -- column level: run, rank (where there are several processes) or thread (where a process has several workers)
--- column useful_s, mpi_s, openmp_s: a thread's times, or their means over workers
+-- column useful_s, mpi_s, openmp_s: a thread's times, or means over workers; openmp_s is in any threading runtime
 -- column load_balance: mean over greatest useful time
 -- column communication: greatest useful time over the wall time
 -- column parallel_efficiency: the product of the two
 -- column estimated: always true: all of this comes from sampling
 -- versions: latest
 -- needs thread_categories: figures per thread, which experiment directories and application.html have
+-- subject: worker
 -- optional: level, process, thread, rank, app, openmp_s, parallel_efficiency, mpi_s, run
 -- chart bar: x=worker y=useful_s by=report,run
 WITH sampled AS (
     SELECT app, report, run, host, process, rank, thread, _sum(time_s) AS active_s,
-           coalesce(_sum(CASE WHEN category NOT IN ('MPI', 'OMP', 'Pthread', 'TBB') THEN time_s END), 0) AS useful_s,
-           coalesce(_sum(CASE WHEN category = 'MPI' THEN time_s END), 0) AS mpi_s,
-           coalesce(_sum(CASE WHEN category = 'OMP' THEN time_s END), 0) AS openmp_s
+           coalesce(_sum(CASE WHEN role NOT IN ('mpi', 'sync') THEN time_s END), 0) AS useful_s,
+           coalesce(_sum(CASE WHEN role = 'mpi' THEN time_s END), 0) AS mpi_s,
+           coalesce(_sum(CASE WHEN role = 'sync' THEN time_s END), 0) AS openmp_s
     FROM thread_categories GROUP BY app, report, run, host, process, rank, thread
 ), working AS (
-    SELECT sampled.*, family, version, run_index, wall_s, greatest(workers, 1) AS all_workers, greatest(processes, 1) AS all_processes,
+    SELECT sampled.*, family, version, run_index, wall_s,
+           greatest(workers, 1) AS all_workers, greatest(processes, 1) AS all_processes,
            ceil(all_workers / all_processes) AS per_process
     FROM sampled JOIN _seen($versions, false) USING (app, report, run)
     WHERE seen
-    QUALIFY row_number() OVER (PARTITION BY app, report, run, sampled.host, process ORDER BY active_s DESC, thread, rank) <= per_process
+    QUALIFY row_number() OVER (PARTITION BY app, report, run, sampled.host, process
+                               ORDER BY active_s DESC, thread, rank) <= per_process
 ), levels AS (
     SELECT app, report, run, family, version, run_index, host, process, rank, thread,
            CASE WHEN grouping(thread) = 0 THEN 'thread' WHEN grouping(process) = 0 THEN 'rank' ELSE 'run' END AS level,
-           greatest(count(*), CASE level WHEN 'thread' THEN 1 WHEN 'rank' THEN any_value(per_process) ELSE any_value(all_workers) END) AS n,
+           greatest(count(*), CASE level WHEN 'thread' THEN 1 WHEN 'rank' THEN any_value(per_process)
+                                         ELSE any_value(all_workers) END) AS n,
            _sum(useful_s) AS useful, _sum(mpi_s) AS mpi, _sum(openmp_s) AS openmp,
            CASE WHEN level = 'run' OR n > 1 THEN nullif(max(useful_s), 0) END AS greatest_s,
            nullif(any_value(wall_s), 0) AS wall,
-           CASE level WHEN 'thread' THEN any_value(per_process) > 1 WHEN 'rank' THEN any_value(all_processes) > 1 ELSE true END AS telling
+           CASE level WHEN 'thread' THEN any_value(per_process) > 1 WHEN 'rank' THEN any_value(all_processes) > 1
+                      ELSE true END AS is_shown
     FROM working
     GROUP BY app, report, run, family, version, run_index, ROLLUP ((host, process, rank), thread)
 )
@@ -44,5 +49,5 @@ SELECT app, report, run, coalesce('thread ' || thread, 'rank ' || rank, 'process
        useful_s / greatest_s AS load_balance, greatest_s / wall AS communication,
        load_balance * communication AS parallel_efficiency, true AS estimated, level, rank, process, thread
 FROM levels
-WHERE telling
+WHERE is_shown
 ORDER BY family, version, run_index, run, app, level <> 'run', rank, host, process, thread NULLS FIRST, level

@@ -17,14 +17,16 @@
 -- optional: app, run, base_work_s, work_s, reported_efficiency, base_s, location, report
 -- chart line: x=workers y=efficiency by=report,loop_id
 WITH pairs AS (
-    SELECT app, report, run, s.family, s.version, s.workers, n, series, base.report AS base_report, base.run AS base_run,
-           _ideal(n, $mode) AS shrink,
+    SELECT app, report, run, s.family, s.version, s.workers, n, series,
+           base.report AS base_report, base.run AS base_run, _ideal(n, $mode) AS shrink,
            module, loop_id, function, location, clock_s, work_s, active_threads, reported_efficiency
     FROM _loops() JOIN _series($pool::BOOLEAN, $versions) s USING (app, report, run)
     WHERE wall_pct >= $min_pct
 ), measures AS (
-    SELECT p.*, coalesce(was.clock_s, 0) AS base_s, CASE WHEN was.run IS NULL THEN 0 ELSE was.work_s END AS base_work_s
-    FROM pairs p LEFT JOIN _loops() was ON p.base_report = was.report AND p.base_run = was.run AND p.loop_id = was.loop_id
+    SELECT p.*, coalesce(was.clock_s, 0) AS base_s,
+           CASE WHEN was.run IS NULL THEN 0 ELSE was.work_s END AS base_work_s
+    FROM pairs p LEFT JOIN _loops() was
+        ON p.base_report = was.report AND p.base_run = was.run AND p.loop_id = was.loop_id
         AND p.module IS NOT DISTINCT FROM was.module AND p.function IS NOT DISTINCT FROM was.function
 )
 SELECT app, report, run, workers, loop_id, function, location, clock_s, base_s, clock_s - base_s / shrink AS lost_s,

@@ -17,7 +17,8 @@ shown AS (
            inclusive_pct, coverage_pct, clock_s, (length(tree_path) + 1) // 5 AS height,
            tree_path[:-5] AS above,
            row_number() OVER (PARTITION BY app, report, run, module, function
-                              ORDER BY tree_path, loop_id, location, inclusive_pct, coverage_pct, clock_s, short_name) AS position
+                              ORDER BY tree_path, loop_id, location, inclusive_pct, coverage_pct, clock_s,
+                                       short_name) AS position
     FROM _loops('seen_runs')
     WHERE coalesce(inclusive_pct, 100) >= $min_pct
 ), ordered AS (
@@ -36,7 +37,8 @@ shown AS (
 )
 SELECT app, report, run,
        CASE WHEN heading THEN coalesce(_label(function, short_name), module, '?')
-            ELSE coalesce(array_to_string([CASE WHEN rails >> d & 1 = 1 THEN '│ ' ELSE '  ' END FOR d IN range(1, least(height, 60))], ''), '')
+            ELSE coalesce(array_to_string([CASE WHEN rails >> d & 1 = 1 THEN '│ ' ELSE '  ' END
+                                           FOR d IN range(1, least(height, 60))], ''), '')
                  || CASE WHEN has_next THEN '├─' ELSE '└─' END || concat_ws(' ', ' loop', loop_id, location)
        END AS tree,
        CASE WHEN heading THEN function_pct ELSE inclusive_pct END AS inclusive_pct,
@@ -44,4 +46,5 @@ SELECT app, report, run,
        CASE WHEN NOT heading THEN clock_s END AS clock_s,
        CASE WHEN NOT heading THEN loop_id END AS loop_id, module, function
 FROM (SELECT *, unnest(CASE WHEN position = 1 THEN [true, false] ELSE [false] END) AS heading FROM drawn)
-ORDER BY family, version, run_index, run, app, function_ns DESC NULLS LAST, function_pct DESC, module, function, position, heading DESC
+ORDER BY family, version, run_index, run, app,
+         function_ns DESC NULLS LAST, function_pct DESC, module, function, position, heading DESC

@@ -21,7 +21,12 @@
 // In the last five, * in a NAME matches any text and !NAME leaves a column out. The header of
 // _defaults.sql gives those that a header lacks, and all five for plain SQL.
 //
-// Files whose names start with _ define what several queries share.
+// Files whose names start with _ define what several queries share. A rule, such as time on the clock or the run
+// that stands for a report, is one of them.
+//
+// Each file in opportunities/ is one kind of finding, named as the file is: a comment that describes it, and a
+// SELECT over the tables that opportunities.sql prepares. A new kind needs nothing else.
+// The files in diff/ and page/ hold the SQL of the commands diff and report.
 package queries
 
 import (
@@ -38,7 +43,7 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-//go:embed *.sql
+//go:embed *.sql */*.sql
 var canned embed.FS
 
 // Query is a query file, parsed.
@@ -104,11 +109,15 @@ var Filters = []Param{
 
 // Canned returns the built-in query or shared definition with the given name, or nil.
 func Canned(name string) *Query {
-	text, err := canned.ReadFile(name + ".sql")
+	content, err := canned.ReadFile(name + ".sql")
+	if err != nil || strings.Contains(name, "/") {
+		return nil
+	}
+	text, err := withParts(canned, name, string(content))
 	if err != nil {
 		return nil
 	}
-	q, _ := Parse(name, "", string(text)) // a test parses them all
+	q, _ := Parse(name, "", text) // a test parses them all
 	return q
 }
 

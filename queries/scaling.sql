@@ -16,14 +16,14 @@
 -- column serial_s: the part lost to idle workers: serial code, and imbalance where threads sleep
 -- column mpi_s, openmp_s: the parts lost in those runtimes
 -- column more_work_s: the part lost because the same work costs more, as when memory is saturated
--- column baseline: its report and run, with a warning if its command or dataset differs
+-- column baseline: its report and run, with a warning if its setup_key differs: the command, dataset or processor
 -- versions: latest per workers
 -- needs _series(true): runs with different numbers of workers, in one report or in several of one app
 -- optional: baseline, ideal, app, run, wall_estimated, lost_s, openmp_s, mpi_s, serial_s, more_work_s
 -- chart line: x=workers y=speedup by=baseline ideal=ideal
 WITH shares AS (
-    SELECT app, report, run, coalesce(_sum(CASE WHEN category = 'MPI' THEN coverage_pct END), 0) / 100 AS mpi,
-           coalesce(_sum(CASE WHEN category IN ('OMP', 'Pthread', 'TBB') THEN coverage_pct END), 0) / 100 AS openmp
+    SELECT app, report, run, coalesce(_sum(CASE WHEN role = 'mpi' THEN coverage_pct END), 0) / 100 AS mpi,
+           coalesce(_sum(CASE WHEN role = 'sync' THEN coverage_pct END), 0) / 100 AS openmp
     FROM categories GROUP BY app, report, run
 ), points AS (
     SELECT s.*, s.thread_sum_s / s.workers AS busy, base.thread_sum_s / base.workers / shrink AS ideal_busy,
@@ -32,15 +32,20 @@ WITH shares AS (
     LEFT JOIN shares now USING (app, report, run)
     LEFT JOIN shares was ON was.report = s.base.report AND was.run = s.base.run
 ), measures AS (
-    SELECT *, base.wall_s / shrink / wall_s AS efficiency, efficiency * n AS speedup, wall_s - base.wall_s / shrink AS lost_s,
+    SELECT *, base.wall_s / shrink / wall_s AS efficiency, efficiency * n AS speedup,
+           wall_s - base.wall_s / shrink AS lost_s,
            busy * mpi - ideal_busy * base_mpi AS mpi_s, busy * openmp - ideal_busy * base_openmp AS openmp_s,
            busy - ideal_busy - mpi_s - openmp_s AS more_work_s
     FROM points
 )
 SELECT app, report, run, workers, wall_s, wall_estimated, speedup, efficiency,
-       CASE WHEN n = 1 THEN NULL WHEN shrink = 1 THEN (n - speedup) / (n - 1) ELSE (1 / speedup - 1 / n) / (1 - 1 / n) END AS serial_fraction,
+       CASE WHEN n = 1 THEN NULL WHEN shrink = 1 THEN (n - speedup) / (n - 1)
+            ELSE (1 / speedup - 1 / n) / (1 - 1 / n) END AS serial_fraction,
        n AS ideal, lost_s, lost_s - mpi_s - openmp_s - more_work_s AS serial_s, mpi_s, openmp_s, more_work_s,
-       base.report || ':' || base.run
-           || CASE WHEN lower($mode) = 'strong' AND (command <> base.command OR dataset <> base.dataset) THEN ' (other input?)' ELSE '' END AS baseline
+       base.report || ':' || base.run || CASE
+           WHEN setup_key IS NOT DISTINCT FROM base.setup_key THEN ''
+           WHEN cpu IS DISTINCT FROM base.cpu THEN ' (other processor?)'
+           WHEN lower($mode) = 'strong' THEN ' (other input?)'
+           ELSE '' END AS baseline
 FROM measures
 ORDER BY app, series, workers, family, version, run_index, run

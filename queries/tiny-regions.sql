@@ -8,10 +8,12 @@
 -- versions: latest
 -- needs regions WHERE instances > 0: a table of OpenMP regions
 -- empty: no region is both tiny and frequent
+-- unit instance_us: us
+-- unit *_s: s
 -- optional: app, run, time_s, region, function
 -- chart bar: x=location,region y=fork_s by=report,run
-SELECT app, report, run, function, file || coalesce(':' || line, '') AS location, concat_ws(':', module, address) AS region,
+SELECT app, report, run, function, location, region,
        instances, 1e6 * time_s / instances AS instance_us, time_s, least(instances * $fork_us / 1e6, time_s) AS fork_s
-FROM regions JOIN _seen($versions, false) USING (app, report, run)
+FROM _regions() JOIN _seen($versions, false) USING (app, report, run)
 WHERE seen AND instances >= greatest($min_instances, 1) AND instance_us < $factor * $fork_us
 ORDER BY fork_s DESC, instance_us, region, family, version, run, app, function, location, instances, time_s

@@ -8,7 +8,7 @@
 -- column gain_s: the time that this would save
 -- column speedup: of the whole application
 -- versions: latest
--- needs loops WHERE speedup_fully_vectorized IS NOT NULL: the static analysis of loops (loops_index.html or an experiment directory)
+-- needs loops WHERE speedup_fully_vectorized IS NOT NULL: static analysis (loops_index.html or an experiment directory)
 -- optional: app, vector_length_pct, run, clock_s, vectorization_pct, location
 -- chart bar: x=loop_id,function y=gain_s by=report,run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)

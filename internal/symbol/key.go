@@ -33,3 +33,15 @@ func CodeKey(module, function string) string { return CodeKeyIn(ModuleKey(module
 
 // CodeKeyIn is CodeKey for a module whose key is at hand.
 func CodeKeyIn(moduleKey, function string) string { return moduleKey + ":" + Family(function) }
+
+// Bare returns a function's name without what a compiler adds to it: its arguments, the case of its letters,
+// and Fortran's module and underscore. Unlike CodeKey it is only a hint, since different functions can share it.
+func Bare(name string) string {
+	name = strings.ToLower(Short(name))
+	for _, moduleMark := range []string{"_mod_", "_mp_"} { // These are gfortran's and Intel's.
+		if _, procedure, found := strings.Cut(name, moduleMark); found {
+			name = procedure
+		}
+	}
+	return strings.TrimSuffix(name, "_")
+}

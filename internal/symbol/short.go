@@ -14,9 +14,9 @@ func Short(name string) string {
 	rest := strings.ReplaceAll(name, anonymous+"::", "")
 	var out []byte
 	for rest != "" {
-		n := 1
+		n := 1 // how many bytes of rest this step uses up
 		switch c := rest[0]; {
-		case isOperator(out, rest):
+		case endsScope(out) && startsWithOperator(rest):
 			n = operatorLen(rest)
 			out = append(out, rest[:n]...)
 			n = len(rest) - len(strings.TrimLeft(rest[n:], " "))
@@ -25,16 +25,17 @@ func Short(name string) string {
 		case c == '(':
 			n = len(rest) - len(withoutQualifiers(rest[bracketLen(rest):]))
 		case c == ' ':
-			out = out[:0] // what came before was the return type
+			out = out[:0] // What came before was the return type.
 		default:
 			out = append(out, c)
 		}
 		rest = rest[n:]
 	}
-	if short := strings.TrimLeft(string(out), "*&"); strings.Trim(short, ".") != "" {
-		return short
+	short := strings.TrimLeft(string(out), "*&")
+	if strings.Trim(short, ".") == "" {
+		return name // The cut left nothing of the name itself.
 	}
-	return name
+	return short
 }
 
 func withoutQualifiers(s string) string {
@@ -46,13 +47,17 @@ func withoutQualifiers(s string) string {
 
 const operator = "operator"
 
-func isOperator(before []byte, rest string) bool {
-	return (len(before) == 0 || before[len(before)-1] == ':') &&
-		len(rest) > len(operator) && strings.HasPrefix(rest, operator) && !isWordByte(rest[len(operator)])
+// startsWithOperator reports whether s starts with the word operator, and not with a longer one such as operators.
+func startsWithOperator(s string) bool {
+	after, found := strings.CutPrefix(s, operator)
+	return found && after != "" && !isWordByte(after[0])
 }
 
+// endsScope reports whether a function's own name can come after the start of a short name.
+func endsScope(start []byte) bool { return len(start) == 0 || start[len(start)-1] == ':' }
+
 func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
 // operatorLen returns the length of the operator's name that s starts with.
@@ -75,8 +80,8 @@ func bracketLen(s string) int {
 	depth := 0
 	for i := 0; i < len(s); i++ {
 		switch s[i] {
-		case 'o':
-			if i > 0 && !isWordByte(s[i-1]) && isOperator(nil, s[i:]) {
+		case 'o': // The brackets in the name of an operator need not pair.
+			if i > 0 && !isWordByte(s[i-1]) && startsWithOperator(s[i:]) {
 				i += operatorLen(s[i:]) - 1
 			}
 		case '<', '(', '[':
@@ -85,7 +90,8 @@ func bracketLen(s string) int {
 			if s[i] == '>' && s[i-1] == '-' {
 				continue
 			}
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -95,16 +101,31 @@ func bracketLen(s string) int {
 
 // LambdaOwner returns the function whose lambda is among a name's template arguments, or "".
 func LambdaOwner(name string) string {
-	end := strings.Index(name, ")::{lambda")
-	if end < 0 || strings.Count(name[:end], "<") <= strings.Count(name[:end], ">") {
+	before, _, found := strings.Cut(name, ")::{lambda")
+	inTemplate := strings.Count(before, "<") > strings.Count(before, ">")
+	if !found || !inTemplate {
 		return ""
 	}
-	for depth := 0; end >= 0 && (depth > 0 || name[end] == ')' || name[end] == '>'); end-- {
-		depth += strings.Count(")>", name[end:end+1]) - strings.Count("(<", name[end:end+1])
-	}
-	start := end + 1
-	for start > 0 && isWordByte(name[start-1]) {
+	owner := withoutTrailingBrackets(before + ")")
+	start := len(owner)
+	for start > 0 && isWordByte(owner[start-1]) {
 		start--
 	}
-	return name[start : end+1]
+	return owner[start:]
+}
+
+// withoutTrailingBrackets takes the arguments and template arguments off the end of s.
+func withoutTrailingBrackets(s string) string {
+	depth := 0
+	for i := len(s) - 1; i >= 0; i-- {
+		switch {
+		case s[i] == ')' || s[i] == '>':
+			depth++
+		case depth == 0:
+			return s[:i+1]
+		case s[i] == '(' || s[i] == '<':
+			depth--
+		}
+	}
+	return ""
 }

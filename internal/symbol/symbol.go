@@ -1,7 +1,11 @@
 // Package symbol makes the names of functions and modules readable and comparable.
+//
+// Readable and Short are for people. CodeKey, with ModuleKey and Family of which it is made, is the one
+// rule for what counts as the same code in two runs. It is stored as functions.code_key.
 package symbol
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,20 +27,18 @@ func Readable(name string) string {
 			return s + name[len(mangled):]
 		}
 	}
-	if s := leadingScopes(whole); s != "" {
-		return s
-	}
-	return name
+	return cmp.Or(leadingScopes(whole), name)
 }
 
 // leadingScopes reads the length-prefixed identifiers at the start of an Itanium symbol.
 func leadingScopes(mangled string) string {
-	rest := strings.TrimLeft(mangled[2:], "ZL")
+	rest := strings.TrimLeft(mangled[2:], "ZL") // These mark a local name and internal linkage.
 	nested := strings.HasPrefix(rest, "N")
-	rest = strings.TrimLeft(rest, "NKVrRO")
+	rest = strings.TrimLeft(rest, "NKVrRO") // A method's qualifiers follow the N.
 	var scopes []string
 	if after, ok := strings.CutPrefix(rest, "St"); ok {
-		scopes, rest = append(scopes, "std"), after
+		scopes = append(scopes, "std")
+		rest = after
 	}
 	for {
 		id := strings.TrimLeft(rest, "0123456789")
@@ -48,7 +50,8 @@ func leadingScopes(mangled string) string {
 			scopes = append(scopes, id+"...")
 			break
 		}
-		scopes, rest = append(scopes, id[:n]), strings.TrimPrefix(id[n:], "L")
+		scopes = append(scopes, id[:n])
+		rest = strings.TrimPrefix(id[n:], "L")
 		if !nested {
 			break
 		}
@@ -57,7 +60,9 @@ func leadingScopes(mangled string) string {
 }
 
 var (
-	cloneSuffix = regexp.MustCompile(`(\.(_omp_fn|omp_outlined|omp_outlined_debug__|isra|constprop|part|cold|lto_priv|llvm|extracted|localalias|specialized|__uniq|DIR\.OMP\.[A-Z.]*[A-Z])(\.\d+|\.split\d*)*)+$`)
+	// A clone's suffix is one or more of these words, each with any numbers after it.
+	cloneSuffix = regexp.MustCompile(`(\.(_omp_fn|omp_outlined|omp_outlined_debug__|isra|constprop|part|cold|` +
+		`lto_priv|llvm|extracted|localalias|specialized|__uniq|DIR\.OMP\.[A-Z.]*[A-Z])(\.\d+|\.split\d*)*)+$`)
 	// Intel's classic compilers name a parallel region L_<function>_<line>__par_<kind>…
 	intelRegion = regexp.MustCompile(`^L_(.+)_\d+__par_(region|loop|section)\w*$`)
 )

@@ -9,16 +9,6 @@ import (
 	"github.com/perfql/perfql/cmd/internal/render"
 )
 
-// flameQuery gives each function before its loops, and those in tree order.
-const flameQuery = `
-	SELECT report, run, concat(module, ': ', function) AS owner, coalesce(short_name, module, '?'), '' AS path, _sum(clock_s)
-	FROM _functions() SEMI JOIN _shown USING (app, report, run) WHERE clock_s > 0 GROUP BY ALL
-	UNION ALL
-	SELECT report, run, concat(module, ': ', function), coalesce(short_name, module, '?') || chr(10) || concat_ws(' ', 'loop', loop_id, location),
-	       coalesce(tree_path, '0'), coalesce(clock_s, 0)
-	FROM _loops() SEMI JOIN _shown USING (app, report, run)
-	ORDER BY owner, path, 4, 6`
-
 // flame is functions side by side, each over its loops.
 type flame struct {
 	Frames []frame
@@ -38,6 +28,7 @@ type node struct {
 	children     []*node
 }
 
+// newFlame lays out the rows that queries/page/flame.sql gives for one run.
 func newFlame(r result) *flame {
 	root := &node{}
 	var function *node

@@ -54,7 +54,7 @@ func withVersions(statement, versions string) string {
 // seenBy returns SQL for all runs, with a column that says whether a query sees them.
 func seenBy(q *queries.Query, versions string) string {
 	if q.Versions == queries.AllVersions {
-		return "(SELECT *, true AS seen FROM runs JOIN _versions() USING (report))"
+		return "(SELECT runs.*, family, version, true AS seen FROM runs JOIN reports USING (report))"
 	}
 	return fmt.Sprintf("_seen(%s, %t)", sqltext.Quote(versions), q.Versions == queries.LatestPerWorkers)
 }

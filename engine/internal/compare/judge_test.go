@@ -1,0 +1,47 @@
+package compare
+
+import (
+	"testing"
+
+	"github.com/perfql/perfql/engine/internal/stats"
+)
+
+// five returns five repeats whose median is the given time.
+func five(time float64) []float64 {
+	return []float64{time - 0.002, time - 0.001, time, time + 0.001, time + 0.002}
+}
+
+func TestJudge(t *testing.T) {
+	one := func(time float64) []float64 { return []float64{time} }
+	sampled := noise{oldPeriod: 0.005, newPeriod: 0.005}
+	for _, c := range []struct {
+		kind      string
+		old, next []float64
+		expected  noise
+		want      string
+	}{
+		{"function", nil, one(1), noise{}, "added"},
+		{"function", one(1), nil, noise{}, "removed"},
+		{"function", one(1), one(1 + 1e-12), noise{}, "same"},
+		{"function", one(100), one(101.9), noise{}, "noise"},
+		{"function", one(100), one(102.1), noise{}, "slower"},
+		{"function", one(100), one(97.9), noise{}, "faster"},
+		{"function", one(1), one(1.9), noise{wall: 1000}, "noise"},
+		{"function", one(1), one(2.1), noise{wall: 1000}, "slower"},
+		// 200 and 242 samples differ by 42, and two standard errors are 2 * sqrt(442) = 42.05.
+		{"function", one(1), one(1.21), sampled, "noise"},
+		{"function", one(1), one(1.22), sampled, "slower"},
+		{"function", []float64{1, 1}, []float64{1.21, 1.21}, sampled, "slower"},
+		{"function", five(100), five(101.9), sampled, "minor"},
+		{"function", five(100), five(102.1), sampled, "slower"},
+		{"function", five(1), five(1.03), sampled, "slower"},
+		{"function", five(1), five(1.9), noise{wall: 1000}, "minor"},
+		{"run", five(100), five(101), noise{}, "slower"},
+		{"run", five(10), []float64{8, 9, 12, 13, 14}, noise{}, "noise"},
+	} {
+		got := judge(c.kind, match{old: c.old, next: c.next}, c.expected, &stats.RankTest{})
+		if got.Status != c.want {
+			t.Errorf("%s from %v to %v with %+v is %s, want %s", c.kind, c.old, c.next, c.expected, got.Status, c.want)
+		}
+	}
+}

@@ -1,0 +1,230 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/perfql/perfql/internal/symbol"
+)
+
+// owner is the function and file that a loop or region is in.
+type owner struct{ moduleKey, function, file string }
+
+func byOwner(g *group) owner     { return owner{g.moduleKey, g.name, g.file} }
+func byBareOwner(g *group) owner { return owner{g.moduleKey, symbol.Bare(g.name), g.file} }
+func byFile(g *group) owner      { return owner{moduleKey: g.moduleKey, file: g.file} }
+
+// span is the lines of a loop or region.
+type span struct {
+	first, last int64
+	outer       bool
+}
+
+// byShiftedSpan gives the lines at which a group is expected on the new side.
+func byShiftedSpan(g *group) span { return span{g.first + g.shift, g.last + g.shift, g.outer} }
+
+// sourceLoop identifies a loop within one build: by its lines, or else by its id.
+type sourceLoop struct {
+	owner
+	span
+	id string
+}
+
+func bySourceLoop(g *group) sourceLoop {
+	loop := sourceLoop{owner: byOwner(g), span: span{g.first, g.last, g.outer}}
+	if !g.hasLines() {
+		loop.id = g.id
+	}
+	return loop
+}
+
+func (g *group) hasLines() bool { return g.first > 0 }
+func (g *group) length() int64  { return g.last - g.first }
+
+// matchLoops matches loops by their source lines within their function. The binary
+// loops that a compiler made of one source loop count together.
+func matchLoops(oldSide, newSide side) []match {
+	old := gather(oldSide, bySourceLoop)
+	next := gather(newSide, bySourceLoop)
+
+	// Without lines, equal ids in one function are the best sign that there is.
+	forEqualKeys(old, next, bySourceLoop, func(old, next []*group) {
+		if !old[0].hasLines() {
+			linkUnique(old, next)
+		}
+	})
+	linkWithinFunctions(old, next)
+
+	// Inlining moves a loop to another function, and leaves it its lines.
+	forEqualKeys(old, next, byFile, func(old, next []*group) {
+		// A long range has inlined code in it, and overlaps too many others to tell which it is.
+		isLong := func(g *group) bool { return g.length() > 100 }
+		linkOverlapping(slices.DeleteFunc(old, isLong), next, 0)
+	})
+
+	return matches(old, next, func(old, next *group) string {
+		g := cmp.Or(next, old)
+		id := "loop " + onBothSides(old, next, byID)
+		if !g.hasLines() {
+			return cmp.Or(symbol.Short(g.name), g.module) + " " + id
+		}
+		return placeName(g, id)
+	})
+}
+
+// matchRegions matches OpenMP regions. Those that share a name and a line stay
+// apart, and are matched in the order of their addresses.
+func matchRegions(oldSide, newSide side) []match {
+	byAddress := func(g *group) [2]string { return [2]string{g.module, g.id} }
+	old := gather(oldSide, byAddress)
+	next := gather(newSide, byAddress)
+	linkWithinFunctions(old, next)
+	return matches(old, next, func(old, next *group) string {
+		return placeName(cmp.Or(next, old), onBothSides(old, next, byID))
+	})
+}
+
+// placeName names a loop or region by what is known of its function and location, and by its id.
+func placeName(g *group, id string) string {
+	place := strings.TrimSpace(symbol.Short(g.name) + " " + g.location)
+	return strings.TrimSpace(place + " (" + id + ")")
+}
+
+// inSourceOrder sorts by lines, outer loops first, and then by id or address as a number.
+func inSourceOrder(a, b *group) int {
+	depth := func(g *group) int {
+		if g.outer {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(
+		cmp.Compare(a.first, b.first),
+		cmp.Compare(b.last, a.last),
+		cmp.Compare(depth(a), depth(b)),
+		cmp.Compare(len(a.id), len(b.id)),
+		cmp.Compare(a.id, b.id),
+	)
+}
+
+// linkWithinFunctions links the loops or regions of each function. It leaves both sides in source order.
+func linkWithinFunctions(old, next []*group) {
+	slices.SortStableFunc(old, inSourceOrder)
+	slices.SortStableFunc(next, inSourceOrder)
+	forEqualKeys(old, next, byOwner, linkWithinFunction)
+	forEqualKeys(old, next, byBareOwner, linkWithinFunction)
+}
+
+// linkWithinFunction tries the surest signs first, and each further one on what is left.
+func linkWithinFunction(old, next []*group) {
+	if areOverloads(old[0], next[0]) {
+		return
+	}
+	isOnlyOne := len(old) == 1 && len(next) == 1
+	if isOnlyOne && old[0].hasLines() && old[0].outer == next[0].outer {
+		link(old[0], next[0])
+		return
+	}
+	shift := likelyShift(old, next)
+	for _, g := range old {
+		g.shift = shift
+	}
+	forEqualKeys(old, next, byShiftedSpan, linkInOrder)
+	linkOverlapping(old, next, shift)
+
+	// Edits inside the function move each loop by another amount. If the same
+	// shapes are left on both sides, they are in the same order.
+	old = unmatched(old)
+	next = unmatched(next)
+	sameShape := func(a, b *group) bool { return a.hasLines() && a.outer == b.outer && a.length() == b.length() }
+	if slices.EqualFunc(old, next, sameShape) {
+		linkInOrder(old, next)
+	}
+}
+
+// linkInOrder links groups that their lines do not tell apart: in order if both
+// sides have as many, else by id or address, and what remains by its time.
+func linkInOrder(old, next []*group) {
+	if len(old) != len(next) {
+		forEqualKeys(old, next, byID, linkUnique)
+		old = costliest(old)
+		next = costliest(next)
+	}
+	for i := range min(len(old), len(next)) {
+		link(old[i], next[i])
+	}
+}
+
+// likelyShift returns by how many lines a function has moved: the shift under
+// which most of its costliest loops meet one of the same length.
+func likelyShift(old, next []*group) int64 {
+	const (
+		scored  = 24   // loops on each side; the limit keeps huge functions fast
+		anchors = 4    // old loops whose possible moves are tried
+		margin  = 0.25 // by which a shift must beat staying in place, which is likelier
+	)
+	old = firstOf(costliest(old), scored)
+	next = firstOf(costliest(next), scored)
+	var best int64
+	bestScore := fit(old, next, 0) + margin
+	for _, a := range firstOf(old, anchors) {
+		for _, b := range next {
+			if bestScore >= float64(len(old)) {
+				return best // Nothing can fit better.
+			}
+			if !a.hasLines() || !b.hasLines() || a.length() != b.length() {
+				continue
+			}
+			shift := b.first - a.first
+			if score := fit(old, next, shift); score > bestScore {
+				best = shift
+				bestScore = score
+			}
+		}
+	}
+	return best
+}
+
+func firstOf(groups []*group, n int) []*group { return groups[:min(len(groups), n)] }
+
+// fit adds up how well each old loop, once shifted, overlaps the new one that suits it best.
+func fit(old, next []*group, shift int64) (sum float64) {
+	for _, a := range old {
+		best := 0.0
+		for _, b := range next {
+			best = max(best, overlap(a, b, shift))
+		}
+		sum += best
+	}
+	return sum
+}
+
+// overlap is the share of their lines that two loops have in common, once the first is shifted.
+func overlap(a, b *group, shift int64) float64 {
+	common := min(a.last+shift, b.last) - max(a.first+shift, b.first) + 1
+	if common <= 0 || !a.hasLines() || !b.hasLines() || a.outer != b.outer {
+		return 0
+	}
+	together := max(a.last+shift, b.last) - min(a.first+shift, b.first) + 1
+	return float64(common) / float64(together)
+}
+
+// linkOverlapping links loops that have at least half their lines in common, the costliest
+// first: compilers differ on whether a loop starts at its for. next is in source order.
+func linkOverlapping(old, next []*group, shift int64) {
+	const neighbours = 16 // on each side; the limit keeps this linear
+	for _, a := range costliest(old) {
+		at := sort.Search(len(next), func(i int) bool { return next[i].first >= a.first+shift })
+		var best *group
+		for _, b := range next[max(0, at-neighbours):min(len(next), at+neighbours)] {
+			if b.partner == nil && overlap(a, b, shift) >= 0.5 && (best == nil || b.total > best.total) {
+				best = b
+			}
+		}
+		if best != nil {
+			link(a, best)
+		}
+	}
+}

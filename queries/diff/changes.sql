@@ -1,0 +1,6 @@
+-- What changed?
+--
+-- This file is only the header of the rows of diff, which are worked out from runs.sql and items.sql.
+--
+-- optional: old_s, p_value
+-- chart bar: x=kind,name y=delta_s
