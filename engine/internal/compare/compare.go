@@ -67,11 +67,7 @@ func Reports(ctx context.Context, db *script.Session, old, next Operand) (*Compa
 	if err != nil {
 		return nil, err
 	}
-	oldProfile, err := readProfile(ctx, db, old.Report)
-	if err != nil {
-		return nil, err
-	}
-	newProfile, err := readProfile(ctx, db, next.Report)
+	items, err := readProfile(ctx, db, old.Report, next.Report)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +83,7 @@ func Reports(ctx context.Context, db *script.Session, old, next Operand) (*Compa
 			continue
 		}
 		for _, kind := range codeKinds {
-			c.compareCode(kind, pair, run, oldProfile, newProfile)
+			c.compareCode(kind, pair, run, items)
 		}
 	}
 	slices.SortStableFunc(c.Changes, byKindAndSize)
@@ -134,11 +130,11 @@ func (c *Comparison) compareWalls(pair configPair) Change {
 }
 
 // compareCode adds the changes of one kind. run is the change in the pair's wall time.
-func (c *Comparison) compareCode(kind codeKind, pair configPair, run Change, oldProfile, newProfile profile) {
+func (c *Comparison) compareCode(kind codeKind, pair configPair, run Change, items profile) {
 	// Both sides must be measured in the same way.
-	bySlowest := oldProfile.hasSlowest(pair.old, kind.name) && newProfile.hasSlowest(pair.next, kind.name)
-	old := oldProfile.side(pair.old, kind.name, bySlowest)
-	next := newProfile.side(pair.next, kind.name, bySlowest)
+	bySlowest := items.hasSlowest(pair.old, kind.name) && items.hasSlowest(pair.next, kind.name)
+	old := items.side(pair.old, kind.name, bySlowest)
+	next := items.side(pair.next, kind.name, bySlowest)
 	switch {
 	case len(old.items) == 0 && len(next.items) > 0:
 		c.note(fmt.Sprintf("only the new report has %s rows, so they count as added", kind.name))

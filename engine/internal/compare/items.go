@@ -35,31 +35,31 @@ type measuredItem struct {
 	hasSlowest   bool
 }
 
-type runAndKind struct{ run, kind string }
+type runAndKind struct{ report, run, kind string }
 
-// profile is all items of a report.
+// profile is all items of two reports.
 type profile map[runAndKind][]measuredItem
 
-func readProfile(ctx context.Context, db *script.Session, report string) (profile, error) {
+func readProfile(ctx context.Context, db *script.Session, old, next string) (profile, error) {
 	p := profile{}
 	scan := func(rows *sql.Rows) error {
 		var key runAndKind
 		var m measuredItem
-		err := rows.Scan(&key.kind, &m.module, &m.name, &m.id, &key.run, &m.file, &m.first, &m.last, &m.location,
-			&m.outer, &m.clock, &m.hasSlowest, &m.share)
+		err := rows.Scan(&key.report, &key.kind, &m.module, &m.name, &m.id, &key.run, &m.file, &m.first, &m.last,
+			&m.location, &m.outer, &m.clock, &m.hasSlowest, &m.share)
 		if err != nil {
 			return err
 		}
 		p[key] = append(p[key], m)
 		return nil
 	}
-	err := db.Each(ctx, scan, queries.Internal("diff/items"), report)
+	err := db.Each(ctx, scan, queries.Internal("diff/items"), old, next)
 	return p, err
 }
 
 // hasSlowest reports whether a configuration's items of a kind, if it has any, have their slowest thread's time.
 func (p profile) hasSlowest(c *config, kind string) bool {
-	items := p[runAndKind{c.runs[0], kind}]
+	items := p[runAndKind{c.report, c.runs[0], kind}]
 	return len(items) == 0 || slices.ContainsFunc(items, func(m measuredItem) bool { return m.hasSlowest })
 }
 
@@ -67,7 +67,7 @@ func (p profile) hasSlowest(c *config, kind string) bool {
 func (p profile) side(c *config, kind string, bySlowest bool) side {
 	s := side{repeats: len(c.runs)}
 	for repeat, run := range c.runs {
-		for _, m := range p[runAndKind{run, kind}] {
+		for _, m := range p[runAndKind{c.report, run, kind}] {
 			m.repeat = repeat
 			m.seconds = m.share
 			if bySlowest {
