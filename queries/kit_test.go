@@ -86,7 +86,7 @@ func (db database) given(table, columns string, rows ...string) {
 // rows runs SQL and returns each row of its last result with | between its values.
 func (db database) rows(query string) (rows []string) {
 	db.t.Helper()
-	addRow := func(row []sql.NullString) error {
+	addRow := func(row []sql.NullString) error { //nolint:unparam // Text asks for this signature.
 		values := make([]string, len(row))
 		for i, v := range row {
 			values[i] = "NULL"
