@@ -59,9 +59,11 @@ type Function struct {
 	SourceRanges string `col:"source_ranges" doc:"All its source ranges, where the report lists more than one."`
 	Provenance
 
-	OwnCost Float  `col:"cost" since:"2" doc:"Its own cost over all threads, in the run's unit: with its loops and without its callees."`
-	Role    string `col:"role" since:"2" doc:"What its time is spent on: program, math-library, mpi, sync (waiting in a threading runtime), atomics or system."`
-	CodeKey string `col:"code_key" since:"2" doc:"Equal for the same function in another build. Its clones and outlined parts share it."`
+	OwnCost     Float  `col:"cost" since:"2" doc:"Its own cost over all threads, in the run's unit: with its loops and without its callees. It is 0 for a caller that was never sampled."`
+	WithCallees Float  `col:"with_callees_pct" since:"2" doc:"Its share of the run with all that it calls, with a sample counted once under recursion. It is a lower bound where call_paths_pct is below 100."`
+	Calls       Int    `col:"calls" since:"2" doc:"How often it was called, where the profiler counts."`
+	Role        string `col:"role" since:"2" doc:"What its time is spent on: program, math-library, mpi, sync (waiting in a threading runtime), atomics or system."`
+	CodeKey     string `col:"code_key" since:"2" doc:"Equal for the same function in another build. Its clones and outlined parts share it."`
 }
 
 // Loop is a row of loops.
@@ -90,6 +92,7 @@ type Loop struct {
 	StrideUnknown          Float `col:"stride_unknown" doc:"Memory streams whose stride is not known."`
 	StrideIndirect         Float `col:"stride_indirect" doc:"Memory streams through an index or a pointer."`
 	ArrayAccess            Float `col:"array_access_pct" doc:"MAQAO's score for the data layout; 100 is contiguous. It also prints 0 where it found no array."`
+	Analysis
 	Reported
 	FunctionID   Int    `col:"function_id" doc:"MAQAO's number for the loop's function."`
 	SourceRanges string `col:"source_ranges" doc:"All its source ranges, where the report lists more than one."`

@@ -35,6 +35,12 @@ type Run struct {
 	Categories       []Category
 	Metrics          []Metric
 	Notices          []Notice
+	CallPaths        []CallPath
+	CallFrames       []CallFrame
+	CallEdges        []CallEdge
+	Counters         []Counter
+	Advice           []Advice
+	Activity         []Activity
 
 	// AllLoops is set when Loops holds every sampled loop, not only the hot ones.
 	AllLoops bool
@@ -68,7 +74,7 @@ type Facts struct {
 	Threads            Int         `col:"threads" doc:"Threads configured per process; NULL if none are. The tag threads overrides the report."`
 	ObservedProcesses  Int         `col:"observed_processes" doc:"Processes that MAQAO saw."`
 	ObservedThreads    Int         `col:"observed_threads" doc:"Threads that MAQAO saw in all processes, helper threads included."`
-	Workers            Int         `col:"workers" doc:"Processes times threads where threads are configured; else the processes, under MPI; else the observed threads."`
+	Workers            Int         `col:"workers" doc:"The ranks and threads that ran side by side: as configured, unless the profile shows that fewer or other ones ran. Helper threads do not count, and threads that follow each other count once."`
 	Nodes              Int         `col:"nodes" doc:"Machines."`
 	Wall               Float       `col:"wall_s" doc:"Wall time. NULL if the report neither states nor implies one."`
 	WallEstimated      bool        `col:"wall_estimated" doc:"True when wall_s is worked out from a table's rows and not reported."`
@@ -89,11 +95,15 @@ type Facts struct {
 	Comments           string      `col:"comments" doc:"The user's comments on the experiment."`
 	Env                Map[string] `col:"env" doc:"Environment variables that steer a run or that its configuration sets. A value that may be a secret is <masked>."`
 
-	Event        string `col:"event" since:"2" doc:"What the profiler counted or sampled, such as cycles. NULL if the report does not tell."`
-	Unit         string `col:"unit" since:"2" doc:"The unit of cost: s, cycles, instructions, samples, bytes and so on. NULL if the report does not tell."`
-	Cost         Float  `col:"cost" since:"2" doc:"The total over all threads, in that unit. In seconds it is thread_sum_s, and an estimate where that is one."`
-	SamplePeriod Float  `col:"sample_period_s" since:"2" doc:"The time between two samples of a thread. NULL if the run was not sampled."`
-	SetupKey     string `col:"setup_key" since:"2" doc:"Equal for runs with the same application, command, dataset and processor model, whatever their build, host, date or workers."`
+	Event             string `col:"event" since:"2" doc:"What the profiler counted or sampled, such as cycles. NULL if the report does not tell."`
+	Unit              string `col:"unit" since:"2" doc:"The unit of cost: s, cycles, instructions, samples, bytes and so on. NULL if the report does not tell."`
+	Cost              Float  `col:"cost" since:"2" doc:"The total over all threads, in that unit. In seconds it is thread_sum_s, and an estimate where that is one."`
+	SamplePeriod      Float  `col:"sample_period_s" since:"2" doc:"The time between two samples of a thread. NULL if the run was not sampled."`
+	ConfiguredWorkers Int    `col:"configured_workers" since:"2" doc:"The workers that the experiment was set up to use. NULL if it states none."`
+	WorkersEstimated  bool   `col:"workers_estimated" since:"2" doc:"True when threads were taken to follow each other, for want of their start and end."`
+	Scaling           string `col:"scaling" since:"2" doc:"strong or weak, where the experiment states how its problem grows with the workers."`
+	CallPathsPct      Float  `col:"call_paths_pct" since:"2" doc:"The share of the run whose callers are known. NULL if the report has no call paths."`
+	SetupKey          string `col:"setup_key" since:"2" doc:"Equal for runs with the same application, command, dataset and processor model, whatever their build, host, date or workers."`
 }
 
 // Category is a row of categories.

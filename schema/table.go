@@ -13,13 +13,15 @@ type Type string
 
 // The SQL types in use. Spark and Trino read all of them from Parquet.
 const (
-	Text      Type = "VARCHAR"
-	Double    Type = "DOUBLE"
-	BigInt    Type = "BIGINT"
-	Boolean   Type = "BOOLEAN"
-	Timestamp Type = "TIMESTAMP"
-	TextMap   Type = "MAP(VARCHAR, VARCHAR)"
-	DoubleMap Type = "MAP(VARCHAR, DOUBLE)"
+	Text       Type = "VARCHAR"
+	Double     Type = "DOUBLE"
+	BigInt     Type = "BIGINT"
+	Boolean    Type = "BOOLEAN"
+	Timestamp  Type = "TIMESTAMP"
+	TextMap    Type = "MAP(VARCHAR, VARCHAR)"
+	DoubleMap  Type = "MAP(VARCHAR, DOUBLE)"
+	TextList   Type = "VARCHAR[]"
+	BigIntList Type = "BIGINT[]"
 )
 
 var sqlTypes = map[reflect.Type]Type{
@@ -30,6 +32,13 @@ var sqlTypes = map[reflect.Type]Type{
 	reflect.TypeFor[time.Time]():    Timestamp,
 	reflect.TypeFor[Map[string]]():  TextMap,
 	reflect.TypeFor[Map[float64]](): DoubleMap,
+	reflect.TypeFor[[]string]():     TextList,
+	reflect.TypeFor[[]int64]():      BigIntList,
+}
+
+// IsNested reports whether a value of the type holds several others.
+func (t Type) IsNested() bool {
+	return t == TextMap || t == DoubleMap || t == TextList || t == BigIntList
 }
 
 // Column describes one column.
@@ -88,6 +97,20 @@ var Tables = []*Table{
 		func(r *Run) []ThreadCategory { return r.ThreadCategories }),
 	perRun("categories", 1, "One row per category of code and run.",
 		func(r *Run) []Category { return r.Categories }),
+	perRun("call_paths", 2,
+		"One row per path of calls to the code that took time. The time in Y under X is the sum over the rows "+
+			"with list_contains(stack, 'X') AND list_contains(stack, 'Y').",
+		func(r *Run) []CallPath { return r.CallPaths }),
+	perRun("call_frames", 2, "One row per function and line that a call path passes through.",
+		func(r *Run) []CallFrame { return r.CallFrames }),
+	perRun("call_edges", 2, "One row per caller, callee and call site.",
+		func(r *Run) []CallEdge { return r.CallEdges }),
+	perRun("counters", 2, "One row per function and event other than the run's main one.",
+		func(r *Run) []Counter { return r.Counters }),
+	perRun("advice", 2, "One row per problem that the profiler itself points out.",
+		func(r *Run) []Advice { return r.Advice }),
+	perRun("activity", 2, "One row per slice of a run's time.",
+		func(r *Run) []Activity { return r.Activity }),
 	perRun("run_metrics", 1, "One row per global metric and run.",
 		func(r *Run) []Metric { return r.Metrics }),
 	{

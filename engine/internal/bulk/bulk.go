@@ -85,10 +85,20 @@ func logicalType(t schema.Type) mapping.LogicalType {
 		return mapType(schema.Text)
 	case schema.DoubleMap:
 		return mapType(schema.Double)
+	case schema.TextList:
+		return listType(schema.Text)
+	case schema.BigIntList:
+		return listType(schema.BigInt)
 	case schema.Text:
 		return mapping.CreateLogicalType(mapping.TypeVarchar)
 	}
 	panic("bulk: no code for columns of type " + string(t))
+}
+
+func listType(elementType schema.Type) mapping.LogicalType {
+	element := logicalType(elementType)
+	defer mapping.DestroyLogicalType(&element)
+	return mapping.CreateListType(element)
 }
 
 func mapType(valueType schema.Type) mapping.LogicalType {

@@ -38,10 +38,11 @@ type column struct {
 	// validity has a bit for each row, which is 0 for NULL. It is nil until there is one.
 	validity unsafe.Pointer
 
-	// A map's entries wait here until the chunk is full, since their number is not known before.
-	keys    []text
-	texts   []text
-	numbers []float64
+	// The entries of a map or a list wait here until the chunk is full, since their number is not known before.
+	keys     []text
+	texts    []text
+	numbers  []float64
+	integers []int64
 }
 
 func (c *column) start(v mapping.Vector) {
@@ -51,6 +52,7 @@ func (c *column) start(v mapping.Vector) {
 	c.keys = c.keys[:0]
 	c.texts = c.texts[:0]
 	c.numbers = c.numbers[:0]
+	c.integers = c.integers[:0]
 }
 
 func (c *column) setNull(row int) {
@@ -89,6 +91,10 @@ func (c *column) write(at int, from rowSpan, a *arena) {
 		writeMaps(c, at, from, a, func(v string) { c.texts = append(c.texts, a.text(v)) })
 	case schema.DoubleMap:
 		writeMaps(c, at, from, a, func(v float64) { c.numbers = append(c.numbers, v) })
+	case schema.TextList:
+		c.texts = writeLists(c, at, from, c.texts, a.text)
+	case schema.BigIntList:
+		c.integers = writeLists(c, at, from, c.integers, func(v int64) int64 { return v })
 	}
 }
 
@@ -149,15 +155,36 @@ func writeMaps[V string | float64](c *column, at int, from rowSpan, a *arena, ad
 	}
 }
 
-// finish moves a map column's entries into its child vectors.
+// writeLists appends the elements of each row's list to those that wait, and returns them all.
+func writeLists[Element, Stored any](c *column, at int, from rowSpan, waiting []Stored, convert func(Element) Stored) []Stored {
+	for i := range from.count {
+		list := *field[[]Element](from, i, c.Offset)
+		*slot[listEntry](c.data, at+i) = listEntry{offset: uint64(len(waiting)), length: uint64(len(list))}
+		if len(list) == 0 && !c.Required {
+			c.setNull(at + i)
+		}
+		for _, element := range list {
+			waiting = append(waiting, convert(element))
+		}
+	}
+	return waiting
+}
+
+// finish moves the entries of a map or a list into the column's child vectors.
 func (c *column) finish() {
-	n := len(c.keys)
+	n := max(len(c.keys), len(c.texts), len(c.integers))
 	if n == 0 {
 		return
 	}
 	mapping.ListVectorReserve(c.vector, mapping.IdxT(n))
 	mapping.ListVectorSetSize(c.vector, mapping.IdxT(n))
 	entries := mapping.ListVectorGetChild(c.vector)
+	if c.Type == schema.TextList || c.Type == schema.BigIntList {
+		elements := mapping.VectorGetData(entries)
+		copy(unsafe.Slice((*text)(elements), len(c.texts)), c.texts)
+		copy(unsafe.Slice((*int64)(elements), len(c.integers)), c.integers)
+		return
+	}
 	keys := mapping.VectorGetData(mapping.StructVectorGetChild(entries, 0))
 	values := mapping.VectorGetData(mapping.StructVectorGetChild(entries, 1))
 	copy(unsafe.Slice((*text)(keys), n), c.keys)

@@ -75,7 +75,7 @@ func (m manifest) source(t *schema.Table, path string) string {
 		value := store.ColumnName(c)
 		switch {
 		case m.Format != script.CSV:
-		case c.Type == schema.TextMap || c.Type == schema.DoubleMap:
+		case c.Type.IsNested():
 			value += "::JSON"
 		case c.Type == schema.Text && !m.Raw:
 			value = fmt.Sprintf(`regexp_replace(%s, '^''(''*%s)', '\1')`, value, script.FormulaStart)

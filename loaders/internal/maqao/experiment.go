@@ -68,7 +68,10 @@ func (r *reader) experiment() error {
 	if isStability || len(runs) != len(allRuns) {
 		pages = folder{}
 	}
-	return r.supplement(runs, pages)
+	if err := r.supplement(runs, pages); err != nil {
+		return err
+	}
+	return r.details(detailFolders{runs, pages})
 }
 
 func (r *reader) listRuns(shared folder) ([]runFiles, error) {

@@ -92,6 +92,12 @@ func isStaticFolder(name string) bool {
 
 func experimentReads(name string, isFolder bool) bool {
 	top, _, _ := strings.Cut(name, "/")
+	if top == resultsFolder && depthOf(name) > 1 {
+		return pagesReads(strings.SplitN(name, "/", 3)[2], isFolder)
+	}
+	if detailReads(name, isFolder) {
+		return true
+	}
 	if isFolder {
 		switch top {
 		case sharedFolder:
@@ -111,7 +117,12 @@ func experimentReads(name string, isFolder bool) bool {
 
 func profileReads(name string, isFolder bool) bool { return !isFolder && isRunFile(name) }
 
-func pagesReads(name string, isFolder bool) bool { return !isFolder && isPage(name) }
+func pagesReads(name string, isFolder bool) bool {
+	if !isFolder && depthOf(name) == 0 {
+		return isPage(name)
+	}
+	return detailPageReads(name, isFolder)
+}
 
 func promptReads(name string, isFolder bool) bool {
 	if isFolder {

@@ -37,7 +37,14 @@ func (r *reader) pages(folder files.Path) error {
 	if err := r.regionPages(folder, entries); err != nil {
 		return err
 	}
-	return r.pageSettings(folder, entries)
+	if err := r.pageSettings(folder, entries); err != nil {
+		return err
+	}
+	listed, err := r.list(folder)
+	if err != nil {
+		return err
+	}
+	return r.details(detailFolders{pages: listed})
 }
 
 // page adds the tables of one page. With fillOnly, they bring no new rows.
