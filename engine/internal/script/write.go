@@ -107,7 +107,7 @@ func (o WriteOptions) expression(value string, c Column) string {
 }
 
 func (o WriteOptions) delimitedExpression(value string, c Column) string {
-	if o.Reversible && strings.HasPrefix(c.Type, "MAP") {
+	if o.Reversible && (strings.HasPrefix(c.Type, "MAP") || strings.HasSuffix(c.Type, "[]")) {
 		return "to_json(" + value + ")"
 	}
 	if o.Raw || !c.mayHoldText() {

@@ -13,6 +13,7 @@ import (
 func insertReport(catalog, name string) string {
 	samples := map[schema.Type]string{
 		schema.Timestamp: "'2024-01-01'", schema.TextMap: "MAP {}", schema.DoubleMap: "MAP {}",
+		schema.TextList: "[]", schema.BigIntList: "[]",
 	}
 	statements := ""
 	for _, table := range schema.Tables {

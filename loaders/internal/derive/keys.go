@@ -2,6 +2,7 @@ package derive
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -42,6 +43,25 @@ func Classify(run *schema.Run) {
 	}
 	if run.Unit == schema.Seconds {
 		costsFromTimes(run)
+	}
+	classifyCalls(run)
+}
+
+// classifyCalls gives each frame the role of its function, and each path its cost.
+func classifyCalls(run *schema.Run) {
+	if len(run.CallPaths) == 0 {
+		return
+	}
+	roles := make(map[schema.Names]string, len(run.Functions))
+	for i := range slices.Backward(run.Functions) { // Of several rows with one name, the first decides.
+		roles[run.Functions[i].Names] = run.Functions[i].Role
+	}
+	for i := range run.CallFrames {
+		run.CallFrames[i].Role = roles[run.CallFrames[i].Names]
+	}
+	for i := range run.CallPaths {
+		path := &run.CallPaths[i]
+		path.Cost = schema.Float{V: path.Coverage.V / 100 * run.Cost.V, Valid: run.Cost.Valid}
 	}
 }
 

@@ -30,6 +30,11 @@ var runTables = map[string]string{
 	"categories":        "Categories",
 	"run_metrics":       "Metrics",
 	"notices":           "Notices",
+	"call_paths":        "CallPaths",
+	"call_frames":       "CallFrames",
+	"call_edges":        "CallEdges",
+	"advice":            "Advice",
+	"activity":          "Activity",
 }
 
 // rowType returns the struct that declares a table's columns, or nil.
