@@ -1,0 +1,35 @@
+package assemble
+
+import (
+	"github.com/perfql/perfql/internal/symbol"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
+	"github.com/perfql/perfql/schema"
+)
+
+// LocateFunctions gives each function without a file that of its loops and call sites, and the lines
+// that those span. The function's own lines may reach further.
+func LocateFunctions(run *schema.Run) {
+	// Nothing tells to which of several rows with one name a call site belongs.
+	namesakes := make(map[schema.Names]int, len(run.Functions))
+	for i := range run.Functions {
+		namesakes[run.Functions[i].Names]++
+	}
+	ranges := map[schema.Names][]schema.Source{}
+	add := func(names schema.Names, lines schema.Source) {
+		if lines.File != "" && lines.LineFirst.Valid && namesakes[names] == 1 {
+			ranges[names] = append(ranges[names], lines)
+		}
+	}
+	for i := range run.Loops {
+		add(run.Loops[i].Names, run.Loops[i].Source)
+	}
+	for _, frame := range run.CallFrames {
+		add(frame.Names, schema.Source{File: frame.File, LineFirst: frame.Line, LineLast: frame.Line})
+	}
+	for i := range run.Functions {
+		f := &run.Functions[i]
+		if f.File == "" && len(ranges[f.Names]) > 0 && !symbol.IsUnknown(f.Function) {
+			f.Source = vocab.FunctionSource(ranges[f.Names])
+		}
+	}
+}

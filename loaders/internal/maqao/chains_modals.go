@@ -1,0 +1,137 @@
+package maqao
+
+import (
+	"cmp"
+	"errors"
+	"html"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perfql/perfql/loaders/internal/grid"
+	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
+)
+
+// runSection starts the chains of one run in a modal, and has the run's number from 1.
+var runSection = regexp.MustCompile(`id="div_callchains_(\d{1,6})"`)
+
+// parseModal returns the chains in a modal by the position of their run. A run that has a section
+// without chains has an entry too. With isOwnPage, the whole page is the first run's section.
+func parseModal(file, text string, isOwnPage bool) (map[int][]chain, error) {
+	if !strings.Contains(text[max(0, len(text)-1024):], "</html>") {
+		return nil, grid.Errorf(file, 0, "the page is cut short; copy or save it again")
+	}
+	sections := runSection.FindAllStringSubmatchIndex(text, -1)
+	if isOwnPage {
+		sections = [][]int{{0, 0, 0, 0}}
+	}
+	modal := modalReader{file: file, tooltips: modalTooltips(text)}
+	byRun := map[int][]chain{}
+	for i, at := range sections {
+		end := len(text)
+		if i+1 < len(sections) {
+			end = sections[i+1][0]
+		}
+		number := 1
+		if !isOwnPage {
+			number, _ = strconv.Atoi(text[at[2]:at[3]]) // The pattern allows only a few digits.
+		}
+		chains, start, err := modal.section(text[at[0]:end])
+		var fault *grid.Error
+		if errors.As(err, &fault) && fault.Line > 0 {
+			fault.Line += strings.Count(text[:at[0]+start], "\n")
+		}
+		if err != nil {
+			return nil, err
+		}
+		byRun[number-1] = chains
+	}
+	return byRun, nil
+}
+
+// modalTooltips returns the entries of the script's array, still escaped. It has one to a line.
+func modalTooltips(text string) []string {
+	const opening = "tooltips_texts = ['"
+	at := strings.LastIndex(text, opening)
+	if at < 0 {
+		return nil
+	}
+	array, _, _ := strings.Cut(text[at+len(opening):], "'];")
+	return strings.Split(strings.ReplaceAll(array, "\r", ""), "',\n'")
+}
+
+type modalReader struct {
+	file     string
+	tooltips []string
+}
+
+// section reads the table in a run's section, and returns where it starts. The charts
+// around it are most of a modal, and are not parsed.
+func (m modalReader) section(text string) (chains []chain, start int, err error) {
+	start = strings.Index(text, "<table")
+	if start < 0 || strings.Contains(text[:start], "No callchains") {
+		return nil, 0, nil
+	}
+	const closing = "</table>"
+	table, _, _ := strings.Cut(text[start:], closing)
+	// Elsewhere "[...]" marks a list that goes on. Here it marks a cut text, whose tooltip is wanted.
+	table = strings.ReplaceAll(table, "[...]<", "...<")
+	page, err := grid.HTML(m.file, table+closing, tooltipAttribute)
+	if err != nil || len(page.Tables) == 0 || len(page.Tables[0].Rows) == 0 {
+		return nil, start, err
+	}
+	for _, hint := range page.Hints {
+		*hint.Cell = cmp.Or(m.tooltip(hint.ID), hint.Title, *hint.Cell)
+	}
+	chains, err = m.chains(page.Tables[0].Rows)
+	return chains, start, err
+}
+
+func (m modalReader) tooltip(id string) string {
+	at, err := strconv.Atoi(id)
+	if err != nil || at < 0 || at >= len(m.tooltips) {
+		return ""
+	}
+	return html.UnescapeString(unescapeScript.Replace(m.tooltips[at]))
+}
+
+// chains reads a table in which a row with a percentage starts a chain, and each further row is a further caller.
+func (m modalReader) chains(rows []grid.Row) ([]chain, error) {
+	header := rows[0]
+	coverage := slices.Index(header.Cells, "Coverage (%)")
+	name := slices.Index(header.Cells, "Name")
+	module := slices.Index(header.Cells, "Module")
+	location := slices.Index(header.Cells, "Source Location") // Old versions lack it.
+	if coverage < 0 || name < 0 || module < 0 {
+		return nil, grid.Errorf(m.file, header.Line, "this is not the header of a table of call chains")
+	}
+	var chains []chain
+	for _, row := range rows[1:] {
+		text, startsChain := vocab.ChainShare(row.Cell(coverage))
+		if startsChain {
+			percent, err := strconv.ParseFloat(text, 64)
+			if err != nil {
+				return nil, grid.Errorf(m.file, row.Line, "%q is not a call chain's percentage", text)
+			}
+			chains = append(chains, chain{share: percent / 100})
+		}
+		if len(chains) == 0 {
+			return nil, grid.Errorf(m.file, row.Line, "the first call chain has no percentage")
+		}
+		if row.Cell(name) == "" {
+			continue
+		}
+		// Without a column for it, the place may follow the name, as it does in the binary files.
+		frame := parseLabel(row.Cell(name))
+		frame.module = row.Cell(module)
+		site := vocab.CallSite(row.Cell(location))
+		if site.File != "" {
+			frame.file = site.File
+			frame.line = site.LineFirst.V
+		}
+		last := &chains[len(chains)-1]
+		last.callers = append(last.callers, frame)
+	}
+	return chains, nil
+}
