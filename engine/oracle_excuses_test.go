@@ -23,6 +23,8 @@ const (
 	oldestBare = oldest + " AND d.side = 'bare'"
 	speedups   = "loops.speedup_no_scalar_int loops.speedup_fp_vectorized loops.speedup_fully_vectorized"
 	strides    = "loops.stride_0 loops.stride_1 loops.stride_n loops.stride_unknown loops.stride_indirect"
+	withModals = "name IN ('2.15/nbody-omp-scaling', '2.20/init-aarch64', '2026.0/mg/omp-g++') AND run_index = 0"
+	coldChains = "the pages round the functions' shares, and leave out the coldest functions with their chains"
 	sequential = "the page adds OpenMP to the type of a run that has one thread in each process"
 )
 
@@ -59,6 +61,28 @@ var excuses = []excuse{
 		notOnPages, "functions.function_id loops.function_id functions.min_thread_s loops.min_thread_s " +
 			"functions.file functions.line_first functions.line_last functions.source_ranges loops.source_ranges",
 		"true", "no page's table has such a column",
+	},
+	{
+		otherValue, "functions.line_first functions.line_last", "d.file = p.file",
+		"on pages, a function has the lines that its loops and calls span",
+	},
+	{
+		otherValue, "runs.call_paths_pct", "d.call_paths_pct - p.call_paths_pct BETWEEN 0 AND 0.1", coldChains,
+	},
+	{
+		otherValue, "functions.with_callees_pct",
+		"d.with_callees_pct - p.with_callees_pct BETWEEN 0 AND 0.1", coldChains,
+	},
+	{
+		notOnPages, "runs.call_paths_pct functions.with_callees_pct", "NOT (" + withModals + ")",
+		"these pages were copied without their modals, and those of 2.15 have the first run's chains alone",
+	},
+	{
+		notInDirectory, "functions.max_thread_s functions.max_thread_pct functions.thread_sum_s " +
+			"functions.coverage_deviation functions.time_deviation functions.outside_loops_pct " +
+			"functions.outside_loops_s functions.compiler_options",
+		"d.coverage_pct = 0 AND d.active_threads = 0 AND d.with_callees_pct > 0",
+		"the files have no row for a caller that was never sampled, and the page has one if another run sampled it",
 	},
 	{
 		notOnPages, "functions.symbol", "d.symbol <> function",

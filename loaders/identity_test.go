@@ -92,7 +92,7 @@ func TestWhichFilesAreTheIdentity(t *testing.T) {
 		{"directory-2026", "shared/run_0/global_metrics.csv", true},
 		{"directory-2026", "shared/run_0/prompt/par_regions.csv", true},
 		{"directory-2026", "static_data/hierarchy/fct_la_11.json", false},
-		{"directory-2026", "shared/lprof_run_0/callchains/cc_fcts.cc", false},
+		{"directory-2026", "shared/lprof_run_0/callchains/cc_loops.cc", false},
 		{"directory-2.10", "config.lua", true},
 		{"directory-2.12", "RESULTS/dot_one_html/loops_index.html", false},
 		{"only-pages", "RESULTS/a_one_html/index.html", true},

@@ -72,7 +72,9 @@ func (r *reader) callChains(in detailFolders) error {
 
 func (r *reader) warnOfChains(file files.Path, format string, args ...any) {
 	notice := schema.Notice{Origin: schema.At(file.String(), 0), Message: fmt.Sprintf(format, args...), Warning: true}
-	r.Notices = append(r.Notices, notice)
+	if !slices.Contains(r.Notices, notice) {
+		r.Notices = append(r.Notices, notice)
+	}
 }
 
 // plausible returns a row's chains, unless their shares cannot be parts of one whole.
@@ -87,7 +89,7 @@ func (r *reader) plausible(chains []chain, file files.Path) []chain {
 	if sum <= 1+rounding && !isNegative {
 		return chains
 	}
-	r.warnOfChains(file, "the shares of some code's call chains are not between 0 and 100%%, so its callers are unknown")
+	r.warnOfChains(file, "some code's call chains have impossible shares, so its callers are unknown")
 	return nil
 }
 

@@ -32,7 +32,7 @@ func (r *reader) profileChains(run *schema.Run, profile folder) (*runChains, err
 	var layout chainLayout
 	layout.hasIDs = slices.ContainsFunc(run.Functions, func(f schema.Function) bool { return f.FunctionID.Valid })
 	if f.has(dictionaryFile) {
-		text, err := r.input.ReadFile(r.ctx, f.Join(dictionaryFile))
+		text, err := r.text(f.Join(dictionaryFile))
 		if err != nil {
 			return nil, err
 		}
@@ -40,7 +40,8 @@ func (r *reader) profileChains(run *schema.Run, profile folder) (*runChains, err
 	}
 
 	found := newRunChains(run)
-	rows := rowsFrom(profile.Join(functionsFile), run.Functions, func(f *schema.Function) schema.Origin { return f.Origin })
+	originOf := func(f *schema.Function) schema.Origin { return f.Origin }
+	rows := rowsFrom(profile.Join(functionsFile), run.Functions, originOf)
 	err = r.chainFile(f.Join(functionChainsFile), layout, rows, found.functions)
 	if errors.Is(err, errNoDictionary) {
 		r.warnOfChains(f.Join(dictionaryFile), "the file is missing, so the call chains beside it cannot be read")
@@ -104,10 +105,10 @@ type chainLayout struct {
 	dictionary []string // It is nil where there is no such file. From 2.19 the strings are in the file itself.
 }
 
-func dictionaryOf(text []byte) []string {
+func dictionaryOf(text string) []string {
 	lines := []string{}
-	for line := range bytes.Lines(text) {
-		lines = append(lines, strings.TrimRight(string(line), "\r\n"))
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	return lines
 }
@@ -139,9 +140,8 @@ func decodeChains(data []byte, layout chainLayout, rows int) ([][]chain, error) 
 	if bytes.HasPrefix(data, []byte(chainsMagic)) {
 		d.readHeader()
 	}
-	for i, text := range d.dictionary {
-		d.dictionary[i] = strings.ToValidUTF8(text, "\uFFFD")
-		d.labels = append(d.labels, parseLabel(d.dictionary[i]))
+	for _, text := range d.dictionary {
+		d.labels = append(d.labels, parseLabel(text))
 	}
 	records := make([][]chain, rows)
 	for i := range records {
@@ -210,7 +210,7 @@ func (d *chainDecoder) readHeader() {
 	d.hasIDs = true
 	d.dictionary = make([]string, d.count("strings", 4))
 	for i := range d.dictionary {
-		d.dictionary[i] = string(d.take(d.count("bytes of text", 1)))
+		d.dictionary[i] = grid.Text(d.take(d.count("bytes of text", 1)))
 	}
 }
 

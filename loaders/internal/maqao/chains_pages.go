@@ -128,7 +128,7 @@ func (m *modals) runChains(n int, tree files.Path, keys map[int64]string) (*runC
 		return nil, nil
 	}
 	if missing > 0 {
-		m.warnOfChains(m.folder.Path, "the folder lacks the pages of %d of the functions, whose callers are unknown", missing)
+		m.warnOfChains(m.folder.Path, "the pages of %d functions are missing, so their callers are unknown", missing)
 	}
 	return found, m.loopChains(n, found)
 }

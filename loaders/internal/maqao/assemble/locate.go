@@ -1,6 +1,8 @@
 package assemble
 
 import (
+	"strings"
+
 	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
@@ -11,12 +13,18 @@ import (
 func LocateFunctions(run *schema.Run) {
 	// Nothing tells to which of several rows with one name a call site belongs.
 	namesakes := make(map[schema.Names]int, len(run.Functions))
+	// Link-time optimization inlines across source files, so a third of such guesses would name the wrong one.
+	inlinesAcrossFiles := map[string]bool{}
 	for i := range run.Functions {
-		namesakes[run.Functions[i].Names]++
+		f := &run.Functions[i]
+		namesakes[f.Names]++
+		if !inlinesAcrossFiles[f.Module] && isLinkTimeBuild(f.CompilerOptions) {
+			inlinesAcrossFiles[f.Module] = true
+		}
 	}
 	ranges := map[schema.Names][]schema.Source{}
 	add := func(names schema.Names, lines schema.Source) {
-		if lines.File != "" && lines.LineFirst.Valid && namesakes[names] == 1 {
+		if lines.File != "" && lines.LineFirst.Valid && namesakes[names] == 1 && !inlinesAcrossFiles[names.Module] {
 			ranges[names] = append(ranges[names], lines)
 		}
 	}
@@ -32,4 +40,9 @@ func LocateFunctions(run *schema.Run) {
 			f.Source = vocab.FunctionSource(ranges[f.Names])
 		}
 	}
+}
+
+func isLinkTimeBuild(options string) bool {
+	return strings.Contains(options, "GNU GIMPLE") || strings.Contains(options, " -flto") ||
+		strings.Contains(options, " -ipo")
 }
