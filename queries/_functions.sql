@@ -1,4 +1,4 @@
--- The rows of functions, with their run's facts and three measures of time.
+-- The functions that were sampled, with their run's facts and three measures of time.
 --
 -- of_runs: the name of the table of runs to take. If it is from _seen, family and version come along.
 -- column run_index, config, wall_s, workers, processes: those of the run
@@ -12,4 +12,4 @@ SELECT f.*, COLUMNS('^(family|version|run_index)$'), r.config, r.wall_s, r.worke
        coalesce(f.thread_sum_s, f.coverage_pct / 100 * r.thread_sum_s) AS work_s,
        least(work_s / r.workers, clock_s) AS mean_s,
        100 * clock_s / nullif(r.wall_s, 0) AS wall_pct
-FROM functions f JOIN query_table(of_runs) r USING (app, report, run)
+FROM _sampled() f JOIN query_table(of_runs) r USING (app, report, run)

@@ -15,7 +15,7 @@
 WITH sums AS (
     SELECT app, report, run, 'functions' AS what, module, function,
            _sum(coverage_pct) AS total, count(*) AS n, max(max_thread_s) AS slowest_s
-    FROM functions GROUP BY ALL
+    FROM _sampled() GROUP BY ALL
     UNION ALL
     SELECT app, report, run, 'loops', module, function, _sum(coverage_pct), count(*), max(max_thread_s)
     FROM loops GROUP BY ALL

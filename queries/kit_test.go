@@ -84,7 +84,12 @@ func (db database) given(table, columns string, rows ...string) {
 }
 
 // rows runs SQL and returns each row of its last result with | between its values.
-func (db database) rows(query string) (rows []string) {
+func (db database) rows(query string) []string {
+	db.t.Helper()
+	return db.rowsOf(queries.Plain("", query))
+}
+
+func (db database) rowsOf(query *queries.Query) (rows []string) {
 	db.t.Helper()
 	addRow := func(row []sql.NullString) error { //nolint:unparam // Text asks for this signature.
 		values := make([]string, len(row))
@@ -97,12 +102,12 @@ func (db database) rows(query string) (rows []string) {
 		rows = append(rows, strings.Join(values, "|"))
 		return nil
 	}
-	err := db.Execute(db.t.Context(), engine.Script{Query: queries.Plain("", query)}, func(r *engine.Result) error {
+	err := db.Execute(db.t.Context(), engine.Script{Query: query}, func(r *engine.Result) error {
 		rows = nil
 		return r.Text(db.t.Context(), 0, math.MaxInt32, addRow)
 	})
 	if err != nil {
-		db.t.Fatalf("%s: %v", query, err)
+		db.t.Fatalf("%s: %v", query.Text, err)
 	}
 	return rows
 }

@@ -3,7 +3,7 @@
 -- column wall_estimated: true where a lone table only implies the wall time
 -- column hottest: the function with most time on the clock; failing functions, that of such a loop or region
 -- column hottest_pct: its time as a share of the wall time
--- column functions, loops, regions: how many rows the run has
+-- column functions, loops, regions: how many the run has, without callers that were never sampled
 -- versions: all
 -- needs runs: a report
 -- optional: app, wall_estimated, regions, loops, functions
@@ -12,7 +12,7 @@ WITH counts AS (
     SELECT app, report, run, 1 AS kind, count(*) AS n, max(clock_s) AS longest_s,
            -- The coverage settles ties, and decides alone in a report without times.
            _top(short_name, coalesce(clock_s, 0) + coalesce(coverage_pct, 0) / 1e6) AS name
-    FROM (SELECT *, _clock(max_thread_s, time_s, avg_thread_s) AS clock_s FROM functions) GROUP BY ALL
+    FROM (SELECT *, _clock(max_thread_s, time_s, avg_thread_s) AS clock_s FROM _sampled()) GROUP BY ALL
     UNION ALL
     SELECT app, report, run, 2, count(*), max(clock_s), _top(short_name, clock_s)
     FROM (SELECT *, _clock(max_thread_s, time_s, avg_thread_s) AS clock_s FROM loops) GROUP BY ALL

@@ -20,7 +20,7 @@ items AS (
     UNION ALL BY NAME
     SELECT 'function' AS kind, report, run, module, function AS name, clock_s,
            max_thread_s IS NOT NULL AS has_slowest, _clock(NULL, time_s, avg_thread_s) AS share_s
-    FROM _functions() WHERE report IN ($1, $2) AND active_threads IS DISTINCT FROM 0
+    FROM _functions() WHERE report IN ($1, $2)
     UNION ALL BY NAME
     SELECT 'loop' AS kind, report, run, module, function AS name, loop_id::VARCHAR AS id,
            location, file, line_first, line_last, level IN ('Outermost', 'InBetween') AS is_outer, clock_s,

@@ -4,7 +4,7 @@
 -- column env: the environment as a JSON object
 -- column flags: the compiler's options for the hottest function that has some; failing that, the report's own
 WITH options AS (
-    SELECT run, compiler_options AS flags, coverage_pct AS weight FROM functions WHERE report = $1
+    SELECT run, compiler_options AS flags, coverage_pct AS weight FROM _sampled() WHERE report = $1
     UNION ALL
     SELECT run, text, -1 FROM run_metrics WHERE report = $1 AND metric = 'compilation_flags'
 )

@@ -29,13 +29,19 @@ type parsed struct {
 	untouched *catalog.Entry
 }
 
-func (p parsed) rows() (n int64) {
-	if p.report != nil {
-		for _, r := range p.report.Runs {
-			n += int64(len(r.Functions) + len(r.Loops) + len(r.ThreadFunctions) + len(r.ThreadLoops) + len(r.Regions))
-		}
+// rows counts the rows of the report's runs, in all tables.
+func (p parsed) rows() int64 {
+	if p.report == nil {
+		return 0
 	}
-	return n
+	count := 0
+	for _, r := range p.report.Runs {
+		count += len(r.Functions) + len(r.Loops) + len(r.Regions) + len(r.Categories) + len(r.Metrics) + len(r.Notices)
+		count += len(r.ThreadFunctions) + len(r.ThreadLoops) + len(r.ThreadCategories)
+		count += len(r.CallPaths) + len(r.CallFrames) + len(r.CallEdges)
+		count += len(r.Counters) + len(r.Advice) + len(r.Activity)
+	}
+	return int64(count)
 }
 
 // pipeline reads sources on all cores, and delivers them in order.

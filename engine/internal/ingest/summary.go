@@ -56,7 +56,7 @@ func (s *Summary) count(report *schema.Report) {
 	notices := slices.Clone(report.Notices)
 	for _, run := range report.Runs {
 		s.Runs++
-		s.Functions += len(run.Functions)
+		s.Functions += countSampled(run.Functions)
 		s.Loops += len(run.Loops)
 		s.Regions += len(run.Regions)
 		notices = append(notices, run.Notices...)
@@ -74,6 +74,18 @@ func (s *Summary) count(report *schema.Report) {
 		line += fmt.Sprintf("; the table notices has %d more", len(warnings)-1)
 	}
 	s.Warnings = append(s.Warnings, line)
+}
+
+// countSampled leaves out the functions that are there only as callers, as the macro _sampled does.
+func countSampled(functions []schema.Function) int {
+	count := 0
+	for i := range functions {
+		f := &functions[i]
+		if !f.ActiveThreads.Valid || f.ActiveThreads.V != 0 || f.Coverage.V > 0 {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *Summary) merge(other Summary) {
