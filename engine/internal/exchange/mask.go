@@ -36,6 +36,11 @@ var maskingRules = map[string]maskingRule{
 	"runs.env":                   secret.Variable,
 	"functions.compiler_options": maskText,
 	"run_metrics.text":           secret.Field,
+	"advice.title":               maskText,
+	"advice.text":                maskText,
+	"advice.remedy":              maskText,
+	"caller_module":              maskText,
+	"callee_module":              maskText,
 	"notices.message":            maskText,
 }
 

@@ -149,6 +149,7 @@ func TestSecretsAreMaskedAfterRepeatsAreFound(t *testing.T) {
 		run.Functions[0].Extra.Set("password", secret)
 		run.Metrics = []schema.Metric{{Metric: "flags", Text: option}}
 		run.Notices = []schema.Notice{{Message: option}}
+		run.Advice = []schema.Advice{{Module: option, Title: option, Text: option, Remedy: option}}
 		return run
 	}
 	runs := finished(withSecret("hunter2"), withSecret("hunter3"))

@@ -20,7 +20,7 @@ func programName(executable string) string { return path.Base(secret.Text(execut
 // maskSecrets masks all the free text of a report, whatever its format. It comes
 // last, so that runs that differ only in a secret are not taken for repeats.
 func maskSecrets(report *schema.Report) {
-	flags := maskedFlags{}
+	masked := maskedTexts{}
 	maskNotices(report.Notices)
 	for _, run := range report.Runs {
 		RenameModule(run, path.Base(run.Executable), programName(run.Executable))
@@ -33,7 +33,7 @@ func maskSecrets(report *schema.Report) {
 		}
 		for i := range run.Functions {
 			f := &run.Functions[i]
-			f.CompilerOptions = flags.of(f.CompilerOptions)
+			f.CompilerOptions = masked.of(f.CompilerOptions)
 			maskCells(f.Extra)
 		}
 		for i := range run.Loops {
@@ -41,6 +41,12 @@ func maskSecrets(report *schema.Report) {
 		}
 		for i := range run.Regions {
 			maskCells(run.Regions[i].Extra)
+		}
+		for i := range run.Advice {
+			advice := &run.Advice[i]
+			for _, text := range []*string{&advice.Module, &advice.Title, &advice.Text, &advice.Remedy} {
+				*text = masked.of(*text)
+			}
 		}
 	}
 }
@@ -68,11 +74,11 @@ func maskCells(cells schema.Map[string]) {
 	}
 }
 
-// maskedFlags remembers the compiler flags that it has masked: they are long, and
-// thousands of functions share them.
-type maskedFlags map[string]string
+// maskedTexts remembers what it has masked. Compiler flags and advice are long, and
+// thousands of rows share them.
+type maskedTexts map[string]string
 
-func (m maskedFlags) of(text string) string {
+func (m maskedTexts) of(text string) string {
 	masked, ok := m[text]
 	if !ok {
 		masked = secret.Text(text)
