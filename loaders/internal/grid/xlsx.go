@@ -2,6 +2,7 @@ package grid
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -55,6 +56,7 @@ func (w *workbookReader) readSheet(name string) (*Grid, error) {
 	defer shown.Close()
 
 	rows := builder{grid: &Grid{File: w.file, Format: "xlsx"}}
+	var percentages []place
 	for line := 1; saved.Next() && shown.Next(); line++ {
 		cells, err := saved.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
@@ -68,8 +70,11 @@ func (w *workbookReader) readSheet(name string) (*Grid, error) {
 		if err != nil {
 			return nil, sheetError(line, err)
 		}
-		for i := range min(len(cells), len(shownCells)) {
-			cells[i] = cellText(cells[i], shownCells[i])
+		for i := range cells {
+			cells[i] = Text([]byte(cells[i]))
+			if i < len(shownCells) && strings.Contains(shownCells[i], "%") {
+				percentages = append(percentages, place{line, i, &cells[i]})
+			}
 		}
 		row := Row{Line: line, Cells: cells}
 		err = trimCells(w.file, row)
@@ -82,18 +87,49 @@ func (w *workbookReader) readSheet(name string) (*Grid, error) {
 	if err != nil {
 		return nil, sheetError(0, err)
 	}
+	// Looking up a format loads the whole sheet, so that waits until its size has passed the limits.
+	for _, at := range percentages {
+		err = w.toPercent(name, at)
+		if err != nil {
+			return nil, sheetError(at.line, err)
+		}
+	}
 	return rows.grid, nil
 }
 
-// cellText returns a cell's saved value, in percent if it is shown so.
-func cellText(saved, shown string) string {
-	if !strings.HasSuffix(shown, "%") {
-		return Text([]byte(saved))
+// place is a cell of a sheet. Lines count from 1, and columns from 0.
+type place struct {
+	line, column int
+	text         *string
+}
+
+// formatLiteral matches the parts of a number format that do not act on the value: quoted and escaped
+// text, padding, and brackets.
+var formatLiteral = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]`)
+
+// toPercent rewrites a number that is shown with a percent sign. The saved value is a fraction, unless
+// the format has the sign as mere text.
+func (w *workbookReader) toPercent(sheet string, at place) error {
+	value, notNumber := strconv.ParseFloat(*at.text, 64)
+	if notNumber != nil {
+		return nil //nolint:nilerr // Text may have a percent sign of its own.
 	}
-	fraction, err := strconv.ParseFloat(saved, 64)
+	cell, err := excelize.CoordinatesToCellName(at.column+1, at.line)
 	if err != nil {
-		return saved
+		return err
+	}
+	id, err := w.book.GetCellStyle(sheet, cell)
+	if err != nil {
+		return err
+	}
+	style, err := w.book.GetStyle(id)
+	if err != nil {
+		return err
+	}
+	if style.CustomNumFmt == nil || strings.Contains(formatLiteral.ReplaceAllString(*style.CustomNumFmt, ""), "%") {
+		value *= 100
 	}
 	// Fourteen digits drop the noise that the multiplication adds.
-	return strconv.FormatFloat(fraction*100, 'g', 14, 64) + "%"
+	*at.text = strconv.FormatFloat(value, 'g', 14, 64) + "%"
+	return nil
 }

@@ -19,6 +19,7 @@ const SearchedSize = 16 << 20
 // The kinds of claim.
 const (
 	experimentKind = "experiment" // A directory that MAQAO wrote.
+	flatKind       = "flat"       // One of 2019, whose profile has no folder of its own.
 	profileKind    = "profile"    // A folder of lprof's files, taken out of one.
 	pagesKind      = "pages"
 	promptKind     = "prompt" // A folder of PrOMPT's results.
@@ -55,6 +56,8 @@ func claimFolder(c format.Candidate) (format.Claim, bool) {
 			Reads:    experimentReads,
 			Identity: experimentIdentity,
 		}, true
+	case c.Has(sharedFolder) && isFlatExperiment(c.Folder):
+		return format.Claim{Kind: flatKind, Covers: experimentCovers, Reads: flatReads, Identity: flatIdentity}, true
 	case c.Has(functionsFile):
 		return format.Claim{
 			Kind:     profileKind,
@@ -130,5 +133,5 @@ func hasHeader(start []byte) bool {
 	if grid.IsHTML(text) {
 		return vocab.MayBePage(text)
 	}
-	return len(vocab.Separated(text)) > 0
+	return vocab.HasTable(text)
 }

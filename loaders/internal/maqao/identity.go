@@ -63,6 +63,16 @@ func isExperimentMeasurement(name string, isFolder bool) bool {
 	return base == identityRegions || slices.Contains(identityFacts, base) && depth <= 2
 }
 
+func flatIdentity(input *format.Input) ([]string, error) {
+	return input.Select(func(name string, isFolder bool) bool {
+		if isFolder {
+			return name == "shared"
+		}
+		return name == "config.lua" || name == "local_vars.txt" ||
+			hasAnyPrefix(name, []string{"shared/lprof_npsu.csv", "shared/lprof_fct_npsu.csv"})
+	})
+}
+
 func profileIdentity(input *format.Input) ([]string, error) {
 	return input.Select(func(name string, isFolder bool) bool { return !isFolder && isIdentityProfile(name) })
 }

@@ -22,10 +22,10 @@ var (
 )
 
 // runFolder matches the folders in shared/ that hold a run's profile or its facts.
-var runFolder = regexp.MustCompile(`^(?:(lprof)(?:_\w*?run_(\d+))?|run_(\d+))$`)
+var runFolder = regexp.MustCompile(`^(?:(lprof)(?:_\w*?run_(\d+)|_npsu)?|run_(\d+))$`)
 
 // parseRunFolder returns the number of the run that a folder in shared/ belongs to, and whether it
-// holds the profile. The oldest layout has one run, without a number.
+// holds the profile. Up to MAQAO 2.13 there is one run, without a number.
 func parseRunFolder(name string) (number int, isProfile, ok bool) {
 	m := runFolder.FindStringSubmatch(name)
 	if m == nil {

@@ -31,6 +31,8 @@ func (Format) Read(ctx context.Context, input *format.Input) (*schema.Report, er
 	switch input.Claim.Kind {
 	case experimentKind:
 		err = r.experiment()
+	case flatKind:
+		err = r.flatExperiment()
 	case profileKind:
 		err = r.loneProfile()
 	case pagesKind:
@@ -42,6 +44,9 @@ func (Format) Read(ctx context.Context, input *format.Input) (*schema.Report, er
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, run := range r.Runs {
+		threadsFromRegions(run)
 	}
 	r.Info.ToolVersion = r.vocab.Version
 	return &r.Report, nil

@@ -1,7 +1,9 @@
 package maqao
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/grid"
@@ -59,11 +61,7 @@ func (r *reader) regions(run *schema.Run, dir files.Path) error {
 	if err != nil {
 		return err
 	}
-	type key struct {
-		module, address string
-		ancestor        schema.Int
-	}
-	index := map[key]int{}
+	var processes []*schema.Run
 	var wall schema.Float
 	for _, file := range found {
 		tables, _, err := r.tables(file)
@@ -74,30 +72,101 @@ func (r *reader) regions(run *schema.Run, dir files.Path) error {
 			return grid.Errorf(file.String(), 1, "this is not the header that PrOMPT writes")
 		}
 		process := tables[0].Runs[0]
+		processes = append(processes, process)
 		r.Notices = append(r.Notices, tables[0].Notices...)
 		if process.Wall.V > wall.V {
 			wall = process.Wall
 		}
-		for _, region := range process.Regions {
-			k := key{region.Module, region.Address, region.AncestorThread}
-			if i, ok := index[k]; ok && len(found) > 1 {
-				addRegion(&run.Regions[i], &region)
-			} else {
-				index[k] = len(run.Regions)
-				run.Regions = append(run.Regions, region)
-			}
-		}
 	}
 	run.Wall = run.Wall.Or(wall)
-	if len(found) > 1 {
-		run.ObservedProcesses = run.ObservedProcesses.Or(schema.Of(int64(len(found))))
-		notice := vocab.Noticef(schema.At(dir.String(), 0), "the regions are means over %d processes", len(found))
-		run.Notices = append(run.Notices, notice)
+	run.Regions = sumRegions(processes)
+	if len(processes) > 1 {
+		run.ObservedProcesses = run.ObservedProcesses.Or(schema.Of(int64(len(processes))))
+		run.Notices = append(run.Notices, noticesOfMeans(schema.At(dir.String(), 0), processes)...)
 		for i := range run.Regions {
-			averageRegion(&run.Regions[i], float64(len(found)))
+			averageRegion(&run.Regions[i], float64(len(processes)))
 		}
 	}
 	return nil
+}
+
+// sumRegions adds up each region over the processes. Regions that nothing tells apart, as in a
+// position-independent executable, are matched in the order in which they are listed.
+func sumRegions(processes []*schema.Run) (sums []schema.Region) {
+	type key struct {
+		module, address, function string
+		line, level, ancestor     schema.Int
+		occurrence                int
+	}
+	index := map[key]int{}
+	for _, process := range processes {
+		occurrences := map[key]int{}
+		for _, region := range process.Regions {
+			alike := key{region.Module, region.Address, region.Function, region.Line, region.Level, region.AncestorThread, 0}
+			k := alike
+			k.occurrence = occurrences[alike]
+			occurrences[alike]++
+			if i, ok := index[k]; ok {
+				addRegion(&sums[i], &region)
+				continue
+			}
+			index[k] = len(sums)
+			sums = append(sums, region)
+		}
+	}
+	return sums
+}
+
+// noticesOfMeans says that the regions are means, and warns where the processes are too unlike for that.
+func noticesOfMeans(at schema.Origin, processes []*schema.Run) []schema.Notice {
+	notices := []schema.Notice{vocab.Noticef(at, "the regions are means over %d processes", len(processes))}
+	differIn := func(figure func(*schema.Run) int64) bool {
+		first := figure(processes[0])
+		return slices.ContainsFunc(processes, func(process *schema.Run) bool { return figure(process) != first })
+	}
+	if differIn(func(process *schema.Run) int64 { return usualTeam(process.Regions).V }) {
+		notices = append(notices, vocab.Warningf(at,
+			"the processes ran with different numbers of threads, so the run's threads and workers fit only some"))
+	}
+	if differIn(countWithoutAddress) {
+		notices = append(notices, vocab.Warningf(at,
+			"regions without an address are matched by their order, but the processes entered different ones"))
+	}
+	return notices
+}
+
+func countWithoutAddress(process *schema.Run) (count int64) {
+	for i := range process.Regions {
+		if process.Regions[i].Address == "" {
+			count++
+		}
+	}
+	return count
+}
+
+// threadsFromRegions gives threads to a run of which nothing but its regions is known.
+func threadsFromRegions(run *schema.Run) {
+	if len(run.Functions)+len(run.Loops) == 0 {
+		run.Threads = run.Threads.Or(usualTeam(run.Regions))
+	}
+}
+
+// usualTeam returns the size of team in which the outermost regions spend the most time. The largest
+// team would mislead, since a region with a num_threads clause ignores the run's setting.
+func usualTeam(regions []schema.Region) (team schema.Int) {
+	times := map[int64]float64{}
+	for i := range regions {
+		region := &regions[i]
+		if region.Level.V == 0 && region.RequestedThreads.V > 0 {
+			times[region.RequestedThreads.V] += region.Time.V
+		}
+	}
+	for _, size := range slices.Sorted(maps.Keys(times)) {
+		if times[size] >= times[team.V] {
+			team = schema.Of(size)
+		}
+	}
+	return team
 }
 
 // averageRegion turns the sums over the processes into their means.
@@ -113,6 +182,7 @@ func averageRegion(region *schema.Region, processes float64) {
 }
 
 func addRegion(sum, g *schema.Region) {
+	sum.RequestedThreads.V = max(sum.RequestedThreads.V, g.RequestedThreads.V)
 	sum.Time.V += g.Time.V
 	sum.Sync.V += g.Sync.V
 	sum.Wait.V += g.Wait.V

@@ -210,6 +210,8 @@ func (r *reader) whyNoReport(file files.Path) string {
 		return "the file is empty"
 	case !grid.IsText(data) && !isZip(data):
 		return "the file is binary, or UTF-16 without a byte-order mark"
+	case vocab.ListsSyncRegions(grid.Text(data)):
+		return "it lists barriers and other waits, not parallel regions; give the " + regionsFile + " beside it"
 	}
 	return ""
 }

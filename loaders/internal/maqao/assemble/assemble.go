@@ -4,8 +4,6 @@ package assemble
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"path"
 	"strings"
 
@@ -24,6 +22,10 @@ func (b *Builder) Noticef(at schema.Origin, format string, args ...any) {
 	b.Notices = append(b.Notices, vocab.Noticef(at, format, args...))
 }
 
+func (b *Builder) warnf(at schema.Origin, format string, args ...any) {
+	b.Notices = append(b.Notices, vocab.Warningf(at, format, args...))
+}
+
 // AddByPosition adds a table of a report whose pages label one run in several
 // ways. With fillOnly, it adds to the rows that are there and brings no others.
 func (b *Builder) AddByPosition(t vocab.Table, fillOnly bool) {
@@ -39,7 +41,7 @@ func (b *Builder) AddByPosition(t vocab.Table, fillOnly bool) {
 			dst = b.Runs[i]
 		}
 		if dst == nil {
-			b.Noticef(t.Origin, "the table has %d runs and the report %d; its run %q is passed over",
+			b.warnf(t.Origin, "the table has %d runs and the report %d; its run %q is passed over",
 				len(t.Runs), len(b.Runs), src.Label)
 			continue
 		}
@@ -81,15 +83,15 @@ func (b *Builder) AddByLabel(t vocab.Table) {
 			b.Runs = append(b.Runs, src)
 			continue
 		}
+		RenameBinary(src, dst.Executable)
 		if why := contradiction(dst, src); why != "" {
 			b.Noticef(t.Origin, "this table is kept as a run of its own: %s", why)
 			b.Runs = append(b.Runs, src)
 			continue
 		}
 		if src.Label != "" && dst.Label != "" && !strings.EqualFold(src.Label, dst.Label) {
-			b.Noticef(t.Origin, "run %q is taken to be run %q of the table before it", src.Label, dst.Label)
+			b.warnf(t.Origin, "run %q is taken to be run %q of the table before it", src.Label, dst.Label)
 		}
-		RenameBinary(src, dst.Executable)
 		merge(dst, src, false)
 	}
 }
@@ -111,42 +113,6 @@ func complementary(a, b *schema.Run) bool {
 		return false
 	}
 	return !sampled(a) || !sampled(b) || len(a.Functions)+len(b.Functions) > 0
-}
-
-// contradiction says why two runs cannot be one, if they cannot.
-func contradiction(a, b *schema.Run) string {
-	// OpenMP regions are measured in an execution of their own, so times may differ a little.
-	const tolerance = 1.25
-	wallA := a.Wall.Or(impliedWall(a))
-	wallB := b.Wall.Or(impliedWall(b))
-	if wallA.V > 1 && wallB.V > 1 && math.Max(wallA.V, wallB.V) > tolerance*math.Min(wallA.V, wallB.V) {
-		return fmt.Sprintf("its wall time is about %.4g s, and that of the table before it %.4g s", wallB.V, wallA.V)
-	}
-	disagree := func(x, y schema.Int) bool { return x.Valid && y.Valid && x != y }
-	if disagree(a.Threads, b.Threads) || disagree(a.Processes, b.Processes) {
-		return "its processes or threads differ from those of the table before it"
-	}
-	if differ(a.Functions, b.Functions, functionKey, func(f *schema.Function) schema.Float { return f.Coverage }) ||
-		differ(a.Loops, b.Loops, loopKey, func(l *schema.Loop) schema.Float { return l.Coverage }) ||
-		differ(a.Regions, b.Regions, regionKey, func(r *schema.Region) schema.Float { return r.Time }) {
-		return "it gives other figures for the same code than the table before it"
-	}
-	return ""
-}
-
-func differ[Row any](a, b []Row, keyOf func(*Row) key, figure func(*Row) schema.Float) bool {
-	if len(a) == 0 {
-		return false
-	}
-	for i, at := range pair(a, b, keyOf) {
-		if at < 0 {
-			continue
-		}
-		if x, y := figure(&a[at]), figure(&b[i]); x.Valid && y.Valid && math.Abs(x.V-y.V) > 0.011+x.V/200 {
-			return true
-		}
-	}
-	return false
 }
 
 // RenameBinary gives the executable's module its name, where MAQAO calls it "binary".

@@ -77,6 +77,9 @@ func merge(dst, src *schema.Run, fillOnly bool) {
 	dst.Label = cmp.Or(dst.Label, src.Label)
 	Fill(&dst.Facts, &src.Facts)
 
+	dst.Loops = withModules(dst.Loops, src.Loops)
+	src.Loops = withModules(src.Loops, dst.Loops)
+
 	var keepFunction func(*schema.Function) bool
 	var keepLoop func(*schema.Loop) bool
 	if fillOnly {
@@ -94,6 +97,35 @@ func merge(dst, src *schema.Run, fillOnly bool) {
 	dst.ThreadFunctions = orElse(dst.ThreadFunctions, src.ThreadFunctions)
 	dst.ThreadLoops = orElse(dst.ThreadLoops, src.ThreadLoops)
 	dst.Notices = append(dst.Notices, src.Notices...)
+}
+
+// withModules returns the loops of a table without a column of modules, each with the module of the one
+// loop among others that has its id and function. They would otherwise count a second time.
+func withModules(loops, others []schema.Loop) []schema.Loop {
+	lacksModule := func(l schema.Loop) bool { return l.Module == "" && l.LoopID.Valid }
+	if !slices.ContainsFunc(loops, lacksModule) {
+		return loops
+	}
+	byID := map[schema.Int][]*schema.Loop{}
+	for i := range others {
+		byID[others[i].LoopID] = append(byID[others[i].LoopID], &others[i])
+	}
+	loops = slices.Clone(loops)
+	for i, l := range loops {
+		if !lacksModule(l) {
+			continue
+		}
+		var modules []string
+		for _, other := range byID[l.LoopID] {
+			if l.Function == other.Function || l.Function == "" || other.Function == "" {
+				modules = append(modules, other.Module)
+			}
+		}
+		if len(modules) == 1 {
+			loops[i].Module = modules[0]
+		}
+	}
+	return loops
 }
 
 func orElse[Row any](rows, others []Row) []Row {

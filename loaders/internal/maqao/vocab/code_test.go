@@ -180,7 +180,7 @@ func TestPrOMPTSumsBecomeMeans(t *testing.T) {
 	run := read(t, "module_name_offset|level|requested_parallelism|sync_time_sum|wait_time_sum|time_sum|src_file_line",
 		"ALL|||||9", "/bin/m:64|1|4|2|1|3|/src/a.c:7").Runs[0]
 	r := run.Regions[0]
-	want(t, "9 m 64 1 0.5 0.25 3 a.c 7", run.Wall, r.Module, r.Address, r.Level, r.Sync, r.Wait, r.Time, r.File, r.Line)
+	want(t, "9 m 0x40 1 0.5 0.25 3 a.c 7", run.Wall, r.Module, r.Address, r.Level, r.Sync, r.Wait, r.Time, r.File, r.Line)
 }
 
 func TestNesting(t *testing.T) {

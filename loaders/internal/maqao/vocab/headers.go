@@ -52,6 +52,7 @@ var headers = map[string]term{
 	"vect. ratio":                        {fVectorization, "%"},
 	"vector length use":                  {fVectorLength, "%"},
 	"vectorization efficiency":           {fVectorLength, "%"},
+	"speedup if clean":                   {fNoScalarInt, ""},
 	"speedup if no scalar integer":       {fNoScalarInt, ""},
 	"cqa speedup if no scalar integer":   {fNoScalarInt, ""},
 	"speedup if fp vectorized":           {fFPVectorized, ""},

@@ -197,6 +197,9 @@ func (l *layout) recognise() Kind {
 	}
 	named := l.has[fName] || l.has[fSourceFunction]
 	if regionFigure {
+		if slices.ContainsFunc(l.columns, func(c column) bool { return ListsSyncRegions(c.header) }) {
+			return noTable
+		}
 		if named || l.has[fAddress] || l.has[fSource] {
 			return Regions
 		}

@@ -2,6 +2,7 @@ package vocab
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
@@ -52,10 +53,26 @@ func (r *record) loopIdentity() (l schema.Loop, err error) {
 		module = before
 		source = strings.TrimSpace(after)
 	}
+	if module == "" && source == "" {
+		module, source = r.splitPlace()
+	}
 	l.Names = r.namesOf(module, r.text(r.preferred(fSourceFunction, fName)))
 	l.Source, l.SourceRanges = parseSource(source, false)
 	l.Level, err = r.loopLevel()
 	return l, err
+}
+
+// splitPlace reads a loop's place from a page of 2019, which has "module:file" in one column and the lines
+// in another. Those headers are too common to tell a table by, so they are no terms of the vocabulary.
+func (r *record) splitPlace() (module, source string) {
+	cell := func(header string) string {
+		return r.row.Cell(slices.IndexFunc(r.columns, func(c column) bool { return c.header == header }))
+	}
+	module, file, hasModule := strings.Cut(cell("Source File"), ":")
+	if !hasModule {
+		return "", ""
+	}
+	return module, file + ":" + cell("Source Lines")
 }
 
 // preferred returns first if the table has it, and otherwise second.
@@ -110,6 +127,9 @@ func (r *record) loop(l schema.Loop, plainCountsNested bool) schema.Loop {
 		return r.number(of.exclusive, of.plain)
 	}
 	l.Cost = r.cost(exclusive)
+	if r.table.VagueTime && plainCountsNested && !l.IsLeaf() {
+		l.Time = schema.Float{} // It counts the nested loops too, and the loop's own follows from its coverage.
+	}
 	l.InclusivePct = inclusive(coverageFigure)
 	l.Inclusive = inclusive(timeFigure)
 	// The tree adds up the slowest threads of nested loops, which may be different ones.

@@ -56,7 +56,7 @@ func (r *record) realignEfficiencies(row grid.Row) (grid.Row, error) {
 		r.setPair(row, run, efficiencyPair{})
 	}
 	if !packedLeft || len(filled) != len(sampled) {
-		r.rowNotice(row,
+		r.rowWarning(row,
 			"the efficiency pairs %v cannot be matched with the runs that sampled the loop, and are not stored", pairs)
 		return row, nil
 	}

@@ -104,13 +104,21 @@ func (r *record) cellError(f field, err error) error {
 // The format takes the header and the cell.
 func (r *record) cellNotice(f field, format string) {
 	c := r.column(f)
-	if r.run == 0 || c.run != everyRun {
-		r.rowNotice(r.row, format, c.header, r.peek(f))
+	if r.run > 0 && c.run == everyRun {
+		return
 	}
+	notice := Noticef(schema.At(r.file, r.row.Line), format, c.header, r.peek(f))
+	// Rankings rest on times and shares. MAQAO itself prints ranges and NaN among the other figures.
+	notice.Warning = f.isCost() || f == fVagueTime || f == fRegionTime
+	r.table.Notices = append(r.table.Notices, notice)
 }
 
 func (r *record) rowNotice(row grid.Row, format string, args ...any) {
 	r.table.noticef(schema.At(r.file, row.Line), format, args...)
+}
+
+func (r *record) rowWarning(row grid.Row, format string, args ...any) {
+	r.table.Notices = append(r.table.Notices, Warningf(schema.At(r.file, row.Line), format, args...))
 }
 
 // number takes the first of fields that the run has.

@@ -56,6 +56,9 @@ func (r *record) addRegion(run *schema.Run) error {
 		module = path.Base(region.Address[:colon])
 		region.Address = region.Address[colon+1:]
 	}
+	if !r.fromPage {
+		module, region.Address = promptPlace(module, region.Address)
+	}
 	printed := cmp.Or(r.text(fName), r.text(fSourceFunction))
 	region.Names = r.namesOf(module, printed)
 	if region.Function != printed {

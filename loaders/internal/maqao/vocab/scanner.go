@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/schema"
@@ -111,8 +112,15 @@ func (s *scanner) startsTable(rows []grid.Row) bool {
 }
 
 // startsLikeRow reports whether a file's last line starts like a row and not like a remark.
+// A page that was copied whole from a browser ends in the sign of a button.
 func startsLikeRow(l *layout, row grid.Row) bool {
-	return len(row.Cells) > 1 || !l.fromPage || !strings.Contains(row.Cell(0), " ")
+	if len(row.Cells) > 1 || !l.fromPage {
+		return true
+	}
+	start := row.Cell(0)
+	isAlphanumeric := func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_' }
+	isButton := start != "" && !hasMark(start) && !strings.ContainsFunc(start, isAlphanumeric)
+	return !isButton && !strings.Contains(start, " ")
 }
 
 // extentOf returns the number of cells in a row, less the empty ones at its end.

@@ -14,12 +14,14 @@
 //     hold. A cell that nothing takes goes to the row's extra, so none is lost.
 //
 // scanner.go finds such tables among the prose of a file. Tables with a shape of
-// their own have a file each: summary.go, categorytable.go, sidebyside.go and
-// cqa.go. What is said of a whole run is in facts.go, metrics.go and env.go.
+// their own have a file each: summary.go, categorytable.go, sidebyside.go,
+// workbook.go and cqa.go. What is said of a whole run is in facts.go, metrics.go
+// and env.go.
 package vocab
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/internal/symbol"
@@ -71,6 +73,13 @@ func Noticef(at schema.Origin, format string, args ...any) schema.Notice {
 	return schema.Notice{Origin: at, Message: fmt.Sprintf(format, args...)}
 }
 
+// Warningf returns a notice of a doubt that can change an answer.
+func Warningf(at schema.Origin, format string, args ...any) schema.Notice {
+	notice := Noticef(at, format, args...)
+	notice.Warning = true
+	return notice
+}
+
 // Reader reads the tables of one report. Its zero value is ready for use.
 type Reader struct {
 	// CategoryNames names the values in lprof's cats column.
@@ -92,13 +101,31 @@ func (r *Reader) Read(g *grid.Grid) ([]Table, error) {
 		table, err := r.readSummary(g)
 		return []Table{table}, err
 	case isCategoryHeader(g.Rows[0]):
-		table, err := readCategories(g)
+		table, err := readCategories(withoutAverages(g))
 		return []Table{table}, err
 	case g.ID == comparisonID:
 		return r.readSideBySide(g)
+	case isSheet(g, summaryTitle):
+		table, err := r.readSummarySheet(g)
+		return []Table{table}, err
+	case isSheet(g, categoriesTitle):
+		table, err := readCategorySheet(g)
+		return []Table{table}, err
+	case isSheet(g, "ID"):
+		g = foldPaths(g)
 	}
 	s := scanner{Reader: r, grid: g}
 	return s.scan()
+}
+
+// withoutAverages drops the mean over threads that old tables of categories list among the threads.
+func withoutAverages(g *grid.Grid) *grid.Grid {
+	kept := *g
+	kept.Rows = slices.DeleteFunc(slices.Clone(g.Rows), func(row grid.Row) bool {
+		name, _ := stripMark(row.Cell(0))
+		return name == "AVERAGE"
+	})
+	return &kept
 }
 
 // namesOf returns the names of a function, given the name that the report prints.
