@@ -19,7 +19,8 @@ const (
 )
 
 var chainStrings = []string{
-	"app", "step - /my - work/step.c:12", "main - /src/main.c:5", "solve - solve.c:31", "libc.so.6", "Unknown function - :0",
+	"app", "step - /my - work/step.c:12", "main - /src/main.c:5", "solve - solve.c:31",
+	"libc.so.6", "Unknown function - :0",
 }
 
 // A testChain has, for each caller, the numbers of its label and its module in chainStrings.
@@ -75,7 +76,8 @@ func (v chainVersion) directory() madeup.Files {
 			"-1;libc.so.6;unknown_function;;20;2;\n3;app;solve;;80;8;\n",
 		"shared/lprof_run_0/lprof_loops.csv": "loop_id;module;function_name;source_info;level;time_p;time_s;\n" +
 			"8;app;solve;solve.c:27-28;Single;30;3;\n7;app;solve;solve.c:20-25;Single;40;4;\n",
-		functionChains: v.encode([]testChain{{0.5, fromSolve}}, []testChain{{0.5, fromStep}, {0.25, fromMain}, {0.25, nil}}),
+		functionChains: v.encode(
+			[]testChain{{0.5, fromSolve}}, []testChain{{0.5, fromStep}, {0.25, fromMain}, {0.25, nil}}),
 		// Loop 8 claims 30 of the 20 that its function has from main.
 		loopChains: v.encode([]testChain{{1, fromMain}}, []testChain{{0.75, fromStep}}),
 	}
@@ -125,7 +127,8 @@ func TestDamagedChainFileIsRefused(t *testing.T) {
 }
 
 func TestMissingChainsAreUnknown(t *testing.T) {
-	for file, explained := range map[string]string{"cc_fcts.cc": "NULL", "dictionary.txt": "NULL", "cc_loops.cc": "70"} {
+	explainedWithout := map[string]string{"cc_fcts.cc": "NULL", "dictionary.txt": "NULL", "cc_loops.cc": "70"}
+	for file, explained := range explainedWithout {
 		files := chainVersion{hasIDs: true}.directory()
 		delete(files, chainsAt+file)
 		loadFiles(t, files).want("runs: call_paths_pct", explained, "",

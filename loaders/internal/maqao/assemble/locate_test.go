@@ -12,13 +12,14 @@ func TestLocateFunctions(t *testing.T) {
 	lines := func(file string, first, last int64) schema.Source {
 		return schema.Source{File: file, LineFirst: schema.Of(first), LineLast: schema.Of(last)}
 	}
+	own := lines("f.c", 1, 2)
 	neighbour := schema.Function{Names: schema.Names{Module: "app", Function: "g"}, CompilerOptions: "gcc -O2 -flto"}
 	for name, c := range map[string]struct {
 		functions []schema.Function
 		want      schema.Source
 	}{
 		"a source file before a header": {[]schema.Function{{Names: names}}, lines("f.c", 10, 30)},
-		"its own lines":                 {[]schema.Function{{Names: names, Source: lines("f.c", 1, 2)}}, lines("f.c", 1, 2)},
+		"its own lines":                 {[]schema.Function{{Names: names, Source: own}}, own},
 		"a namesake":                    {[]schema.Function{{Names: names}, {Names: names}}, schema.Source{}},
 		"a link-time build":             {[]schema.Function{{Names: names}, neighbour}, schema.Source{}},
 	} {
