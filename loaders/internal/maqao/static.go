@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/files"
@@ -26,62 +25,28 @@ func fileOf(f folder, run *schema.Run, module string, names func(module string) 
 	return file, ok
 }
 
-// staticAnalysis adds vectorization, speed-ups and strides to the loops. The
-// page of loops has them all in one file; CQA's own files serve the loops it lacks.
+// staticAnalysis adds vectorization, speed-ups and strides to the loops from a table of them all: the page
+// of loops or, if CQA's own files are missing too, each run's. loopAnalysis reads the files of single loops.
 func (r *reader) staticAnalysis(runs []runFiles, pages folder) error {
-	index, hasIndex := pages.first(loopsPage)
-	if hasIndex {
-		if err := r.page(index, true); err != nil {
-			return err
-		}
+	if index, ok := pages.first(loopsPage); ok {
+		return r.page(index, true)
 	}
 	cqa, err := r.firstListed(cqaFolders...)
-	if err != nil {
+	if err != nil || len(cqa.entries) > 0 {
 		return err
 	}
-	analyses := map[string]*schema.Loop{}
 	for n, run := range r.Runs {
-		for i := range run.Loops {
-			if err := r.analyse(run, &run.Loops[i], cqa, analyses); err != nil {
-				return err
-			}
+		file, hasTable := runs[n].facts.first(expertLoopsFile)
+		if !hasTable || len(run.Loops) == 0 {
+			continue
 		}
-		file, hasTable := runs[n].facts.first("expert_loops.csv")
-		if hasTable && !hasIndex && len(cqa.entries) == 0 && len(run.Loops) > 0 {
-			t, err := r.table(file, vocab.Loops)
-			if err != nil {
-				return err
-			}
-			one := assemble.Builder{Report: schema.Report{Runs: []*schema.Run{run}}}
-			one.AddByPosition(t, true)
-		}
-	}
-	return nil
-}
-
-// analyse fills a loop from its file of CQA's. The runs share those files, so known keeps what they say.
-func (r *reader) analyse(run *schema.Run, l *schema.Loop, cqa folder, known map[string]*schema.Loop) error {
-	if len(cqa.entries) == 0 || l.SpeedupFullyVectorized.Valid || l.SpeedupNoScalarInt.Valid {
-		return nil
-	}
-	file, ok := fileOf(cqa, run, l.Module, func(module string) []string {
-		return []string{module + "_" + strconv.FormatInt(l.LoopID.V, 10) + "_cqa.csv"}
-	})
-	if !ok {
-		return nil
-	}
-	if known[file.Name] == nil {
-		g, err := r.anyCSV(file)
+		t, err := r.table(file, vocab.Loops)
 		if err != nil {
 			return err
 		}
-		analysis, err := vocab.ReadCQA(g)
-		if err != nil {
-			return err
-		}
-		known[file.Name] = &analysis
+		one := assemble.Builder{Report: schema.Report{Runs: []*schema.Run{run}}}
+		one.AddByPosition(t, true)
 	}
-	assemble.Fill(l, known[file.Name])
 	return nil
 }
 

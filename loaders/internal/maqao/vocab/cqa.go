@@ -2,6 +2,11 @@ package vocab
 
 import (
 	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/schema"
@@ -17,21 +22,15 @@ func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 	}
 	header := g.Rows[0]
 	mean := g.Rows[len(g.Rows)-1]
+	cells := figureReader{file: g.File}
+	number := func(name string) schema.Float { return cells.read(name, cellUnder(header, mean, name), mean.Line) }
 	if cellUnder(header, mean, "can be analyzed") == "false" {
-		return schema.Loop{}, nil
+		paths := positiveCount(number("nb paths"))
+		return schema.Loop{Analysis: schema.Analysis{Paths: paths}}, cells.fault
 	}
 	// The header ends in a separator, which the last row may lack.
 	if mean.Open && len(mean.Cells) < len(header.Cells)-1 {
 		return schema.Loop{}, cutShort(g.File, mean)
-	}
-	var fault error
-	number := func(name string) schema.Float {
-		cell := cellUnder(header, mean, name)
-		value, err := parseNumber(cell, decimalPoint, false)
-		if err != nil && !isNumeric(cell) && !errors.Is(err, errNotFinite) {
-			fault = grid.Errorf(g.File, mean.Line, "column %q: %q %v", name, cell, err)
-		}
-		return value
 	}
 	cycles := number("cycles L1")
 	speedupIf := func(condition string) schema.Float {
@@ -40,6 +39,12 @@ func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 			return schema.Float{}
 		}
 		return schema.Of(cycles.V / cyclesAfter.V)
+	}
+	needs := bounds{
+		frontEnd:   number("cycles front end").V,
+		ports:      number("cycles dispatch").V,
+		divider:    number("cycles div sqrt max").V,
+		dependency: number("RecMII").V,
 	}
 	loop := schema.Loop{
 		Vectorization:          number("packed ratio all"),
@@ -52,6 +57,111 @@ func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 		StrideN:                number("stride_n"),
 		StrideUnknown:          number("stride_unknown"),
 		StrideIndirect:         number("stride_indirect"),
+		Analysis: schema.Analysis{
+			Cycles:       cycles,
+			LimitedBy:    needs.limit(),
+			Flops:        number("nb total FP operations"),
+			BytesLoaded:  number("bytes loaded"),
+			BytesStored:  number("bytes stored"),
+			Paths:        positiveCount(number("nb paths")),
+			Calls:        number("CALL count"),
+			UnrollFactor: positiveCount(number("unroll factor")),
+			UnrollRole:   unrollRole(cellUnder(header, mean, "unroll loop type")),
+		},
 	}
-	return loop, fault
+	return loop, cells.fault
+}
+
+// figureReader reads CQA's numbers and remembers a fault, so that its caller checks once.
+type figureReader struct {
+	file  string
+	fault error
+}
+
+// read returns the number in a cell. Where divisions take a varying time, a page gives the best and the
+// worst case as a range. CQA's own files and its advice go by the worst, which comes last.
+func (f *figureReader) read(name, cell string, line int) schema.Float {
+	if _, worst, isRange := strings.Cut(cell, " - "); isRange {
+		cell = worst
+	}
+	value, err := parseNumber(cell, decimalPoint, false)
+	if err != nil && !isNumeric(cell) && !errors.Is(err, errNotFinite) {
+		f.fault = grid.Errorf(f.file, line, "column %q: %q %v", name, cell, err)
+	}
+	return value
+}
+
+func positiveCount(value schema.Float) schema.Int {
+	if value.V < 1 || !isWhole(value.V, 0) {
+		return schema.Int{}
+	}
+	return schema.Of(int64(value.V))
+}
+
+func unrollRole(cell string) string {
+	if isMissing(cell) {
+		return ""
+	}
+	return strings.Clone(cell)
+}
+
+// bounds has the cycles that each part of the processor needs for one iteration.
+type bounds struct{ frontEnd, ports, divider, dependency float64 }
+
+func (b bounds) largest() float64 { return max(b.frontEnd, b.ports, b.divider, b.dependency) }
+
+// sameCycles is how far apart two figures may be and still tie. Pages have two decimals.
+const sameCycles = 0.0075
+
+// limit names the parts that need the most. CQA's own list of bottlenecks will not do: it lacks
+// dependencies, calls the divider a port, and is empty where a loop's paths disagree.
+func (b bounds) limit() string {
+	var names []string
+	add := func(name string, cycles float64) {
+		if cycles > 0 && math.Abs(b.largest()-cycles) < sameCycles {
+			names = append(names, name)
+		}
+	}
+	add("front end", b.frontEnd)
+	add("ports", b.ports)
+	add("divider", b.divider)
+	add("dependency", b.dependency)
+	return strings.Join(names, ", ")
+}
+
+// LoopKey identifies a loop in all the runs of a report.
+type LoopKey struct {
+	Module string
+	ID     int64
+}
+
+var expertLoopID = regexp.MustCompile(`\bLoop (\d+)$`)
+
+// ReadExpertTable adds to found the cycles and paths in expert_loops.csv, or in a table of expert_summary.html.
+func ReadExpertTable(g *grid.Grid, found map[LoopKey]schema.Analysis) error {
+	start := slices.IndexFunc(g.Rows, func(row grid.Row) bool { return slices.Contains(row.Cells, "CQA cycles") })
+	if start < 0 {
+		return nil
+	}
+	header := g.Rows[start]
+	cells := figureReader{file: g.File}
+	for _, row := range g.Rows[start+1:] {
+		match := expertLoopID.FindStringSubmatch(cellUnder(header, row, "ID"))
+		if match == nil {
+			continue
+		}
+		if row.Open && len(row.Cells) < len(header.Cells) {
+			return cutShort(g.File, row)
+		}
+		id, err := strconv.ParseInt(match[1], 10, 64)
+		if err != nil {
+			return grid.Errorf(g.File, row.Line, "%q is not the number of a loop", match[1])
+		}
+		number := func(name string) schema.Float { return cells.read(name, cellUnder(header, row, name), row.Line) }
+		found[LoopKey{cellUnder(header, row, "Module"), id}] = schema.Analysis{
+			Cycles: number("CQA cycles"),
+			Paths:  positiveCount(number("Number of paths")),
+		}
+	}
+	return cells.fault
 }
