@@ -2,9 +2,11 @@ package maqao
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strconv"
 
+	"github.com/perfql/perfql/loaders/internal/derive"
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/maqao/assemble"
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
@@ -64,10 +66,7 @@ func (r *reader) loopAnalysis(in detailFolders) error {
 			return err
 		}
 	}
-	// Comparisons and stability reports never have the pages of single loops.
-	if in.runs != nil || in.pages.has(treePage) {
-		r.noteMissingAnalysis(analyses)
-	}
+	r.noteMissingAnalysis(analyses)
 	return nil
 }
 
@@ -188,8 +187,12 @@ func (a *analysedLoop) addTo(run *schema.Run, l *schema.Loop) {
 	if !isSampled(l) {
 		return
 	}
+	module := l.Module
+	if module == derive.UnnamedProgram && run.Executable != "" {
+		module = path.Base(run.Executable) // The loop itself gets that name when the report is completed.
+	}
 	for _, advice := range a.advice {
-		advice.Module = l.Module
+		advice.Module = module
 		advice.Function = l.Function
 		advice.LoopID = l.LoopID
 		run.Advice = append(run.Advice, advice)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/perfql/perfql/loaders/internal/derive"
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
@@ -35,9 +36,9 @@ func (r *reader) expertTables(in detailFolders) error {
 	for _, l := range lacking {
 		key := keyOfLoop(l)
 		if _, ok := found[key]; !ok && l.Module == path.Base(r.Runs[0].Executable) {
-			key.Module = "binary"
+			key.Module = derive.UnnamedProgram
 		}
-		l.Cycles = cmp.Or(l.Cycles, found[key].Cycles)
+		l.Cycles = found[key].Cycles
 		l.Paths = cmp.Or(l.Paths, found[key].Paths)
 	}
 	return nil
@@ -47,7 +48,7 @@ func (r *reader) loopsLackingCycles() []*schema.Loop {
 	var lacking []*schema.Loop
 	for _, run := range r.Runs {
 		for i := range run.Loops {
-			if l := &run.Loops[i]; l.LoopID.Valid && (!l.Cycles.Valid || !l.Paths.Valid) {
+			if l := &run.Loops[i]; l.LoopID.Valid && !l.Cycles.Valid {
 				lacking = append(lacking, l)
 			}
 		}
@@ -87,11 +88,15 @@ func (r *reader) expertGrids(in detailFolders) ([]*grid.Grid, error) {
 	return gridsOf(file.String(), data)
 }
 
-// noteMissingAnalysis counts the loops that CQA analysed and whose own files are not all there. Reports are often
-// passed on without any such file. It is a warning if only some are missing, since those loops then look faultless.
+// noteMissingAnalysis warns if some of the analysed loops have their files and others do not, since those then
+// look faultless. Reports are often passed on without any such file, and then no loop has the figures or advice.
 func (r *reader) noteMissingAnalysis(analyses map[vocab.LoopKey]*analysedLoop) {
+	var someHaveFigures, someHaveAdvice bool
+	for _, a := range analyses {
+		someHaveFigures = someHaveFigures || a.figures.Cycles.Valid
+		someHaveAdvice = someHaveAdvice || a.hasAdvice
+	}
 	missing := map[vocab.LoopKey]bool{}
-	isPartial := false
 	for _, run := range r.Runs {
 		for i := range run.Loops {
 			l := &run.Loops[i]
@@ -99,8 +104,7 @@ func (r *reader) noteMissingAnalysis(analyses map[vocab.LoopKey]*analysedLoop) {
 			if a == nil || !isSampled(l) || !wasAnalysed(l) {
 				continue
 			}
-			isPartial = isPartial || a.hasAdvice
-			if !a.hasAdvice || !a.figures.Cycles.Valid {
+			if someHaveAdvice && !a.hasAdvice || someHaveFigures && !a.figures.Cycles.Valid {
 				missing[keyOfLoop(l)] = true
 			}
 		}
@@ -110,6 +114,6 @@ func (r *reader) noteMissingAnalysis(analyses map[vocab.LoopKey]*analysedLoop) {
 	}
 	notice := vocab.Noticef(schema.At(r.input.Root.String(), 0),
 		"files of static analysis are missing for %d of the analysed loops, which lack advice or figures", len(missing))
-	notice.Warning = isPartial
+	notice.Warning = true
 	r.Notices = append(r.Notices, notice)
 }

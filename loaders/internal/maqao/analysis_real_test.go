@@ -75,6 +75,9 @@ func compareAnalysis(t *testing.T, directory, pages *schema.Run, hasLoopPages bo
 		got := pages.Loops[at]
 		if !hasLoopPages {
 			want.Analysis = schema.Analysis{Cycles: want.Cycles, Paths: want.Paths}
+			if !got.Paths.Valid && want.Paths.V == 1 && (want.Level == "InBetween" || want.Level == "Outermost") {
+				want.Paths = schema.Int{} // The table of all loops does not tell one path from an unknown number.
+			}
 		} else if diff := cmp.Diff(staticAdvice(directory, want), staticAdvice(pages, got)); diff != "" {
 			t.Errorf("advice of loop %d (-directory +pages):\n%s", want.LoopID.V, diff)
 		}

@@ -25,7 +25,7 @@ func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 	cells := figureReader{file: g.File}
 	number := func(name string) schema.Float { return cells.read(name, cellUnder(header, mean, name), mean.Line) }
 	if cellUnder(header, mean, "can be analyzed") == "false" {
-		paths := positiveCount(number("nb paths"))
+		paths := pathCount(number("nb paths"))
 		return schema.Loop{Analysis: schema.Analysis{Paths: paths}}, cells.fault
 	}
 	// The header ends in a separator, which the last row may lack.
@@ -63,7 +63,7 @@ func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 			Flops:        number("nb total FP operations"),
 			BytesLoaded:  number("bytes loaded"),
 			BytesStored:  number("bytes stored"),
-			Paths:        positiveCount(number("nb paths")),
+			Paths:        pathCount(number("nb paths")),
 			Calls:        number("CALL count"),
 			UnrollFactor: positiveCount(number("unroll factor")),
 			UnrollRole:   unrollRole(cellUnder(header, mean, "unroll loop type")),
@@ -96,6 +96,15 @@ func positiveCount(value schema.Float) schema.Int {
 		return schema.Int{}
 	}
 	return schema.Of(int64(value.V))
+}
+
+// pathCount returns a number of paths. CQA stops counting at a million, and a page then shows how far it came.
+func pathCount(value schema.Float) schema.Int {
+	const countedUpTo = 1_000_000
+	if value.V > countedUpTo {
+		return schema.Int{}
+	}
+	return positiveCount(value)
 }
 
 func unrollRole(cell string) string {
@@ -158,9 +167,15 @@ func ReadExpertTable(g *grid.Grid, found map[LoopKey]schema.Analysis) error {
 			return grid.Errorf(g.File, row.Line, "%q is not the number of a loop", match[1])
 		}
 		number := func(name string) schema.Float { return cells.read(name, cellUnder(header, row, name), row.Line) }
+		paths := pathCount(number("Number of paths"))
+		// The table also says 1 where CQA could not count the paths, which happens in loops that hold others.
+		level := cellUnder(header, row, "Level")
+		if paths.V == 1 && (level == "InBetween" || level == "Outermost") {
+			paths = schema.Int{}
+		}
 		found[LoopKey{cellUnder(header, row, "Module"), id}] = schema.Analysis{
 			Cycles: number("CQA cycles"),
-			Paths:  positiveCount(number("Number of paths")),
+			Paths:  paths,
 		}
 	}
 	return cells.fault

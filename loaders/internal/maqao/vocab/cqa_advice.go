@@ -3,7 +3,6 @@ package vocab
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
@@ -14,7 +13,7 @@ import (
 // CQAAdvice is the advice for one loop. Its rows do not yet name the loop.
 type CQAAdvice struct {
 	Rows []schema.Advice
-	// Calls is the mean over the paths of the call instructions that their advice lists.
+	// Calls is the mean over the paths of the callees that their advice lists.
 	Calls schema.Float
 }
 
@@ -85,17 +84,13 @@ func meanCalls(paths []literal.Value) float64 {
 	return sum / float64(max(1, len(paths)))
 }
 
-// calls returns how many call instructions the entry lists.
+// calls returns how many callees the entry lists. CQA's own `CALL count` also counts each once, however
+// many instructions call it.
 func (e cqaEntry) calls() float64 {
 	if e.title != callsTitle {
 		return 0
 	}
-	sum := 0.0
-	for _, item := range occurrences.FindAllStringSubmatch(e.details, -1) {
-		count, _ := strconv.ParseFloat(item[2], 64) // The pattern admits only numbers.
-		sum += count
-	}
-	return sum
+	return float64(len(occurrences.FindAllString(e.details, -1)))
 }
 
 // occurrences matches an item of an entry's details that counts a callee, an instruction or a kind of access.

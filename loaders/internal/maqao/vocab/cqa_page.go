@@ -190,7 +190,7 @@ func pagePaths(parts []pagePart) schema.Int {
 	heading, _, _ := strings.Cut(parts[0].text, `class="_tab_box"`)
 	if match := statedPaths.FindStringSubmatch(heading); match != nil {
 		paths, _ := strconv.ParseFloat(match[1], 64) // The pattern admits only digits.
-		return positiveCount(schema.Of(paths))
+		return pathCount(schema.Of(paths))
 	}
 	if len(parts) == 2 && !strings.Contains(heading, " paths") {
 		return schema.Of(int64(1))
