@@ -75,7 +75,7 @@ func compareAnalysis(t *testing.T, directory, pages *schema.Run, hasLoopPages bo
 		got := pages.Loops[at]
 		if !hasLoopPages {
 			want.Analysis = schema.Analysis{Cycles: want.Cycles, Paths: want.Paths}
-			if !got.Paths.Valid && want.Paths.V == 1 && (want.Level == "InBetween" || want.Level == "Outermost") {
+			if want.Paths.V == 1 {
 				want.Paths = schema.Int{} // The table of all loops does not tell one path from an unknown number.
 			}
 		} else if diff := cmp.Diff(staticAdvice(directory, want), staticAdvice(pages, got)); diff != "" {

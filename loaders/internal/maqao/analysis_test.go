@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/perfql/perfql/internal/fixture"
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
@@ -53,7 +55,53 @@ func TestRemedyHasALineForEachSuggestion(t *testing.T) {
 
 func TestCyclesAndPathsFromTheExpertTable(t *testing.T) {
 	files, _ := scenario(t, "directory-2.16")
-	loadFiles(t, files).want("loops: cycles | paths | limited_by", "9 | 1 | NULL")
+	loadFiles(t, files).want("loops: cycles | paths | limited_by", "9 | NULL | NULL")
+	const table = "shared/run_0/expert_loops.csv"
+	files[table] = replaced(t, files[table], ";4.50;1;", ";4.50;3;")
+	loadFiles(t, files).want("loops: cycles | paths", "9 | 3")
+}
+
+const textSection = `+    1.1  -  Experiment Summary    +
+   5.1.1  -  Loop 7 from heat
+  ========================
+
+This loop has 2 execution paths.
+
+   5.1.1.1  -  Path 1
+  ------------------------
+
+   5.1.1.1.1  -  Vectorization
+  ------------------------
+
+Your loop is fully vectorized.
+
+   5.1.1.2  -  Path 2
+  ------------------------
+
+   5.1.1.2.1  -  Vectorization
+  ------------------------
+
+Your loop is not vectorized.
+
+Details
+All is scalar.
+
+Workaround
+ - Permute loops
+Info: STOP THE REPORT GENERATION
+`
+
+func TestAdviceOfATextReport(t *testing.T) {
+	want := []map[vocab.LoopKey]*vocab.TextAnalysis{{{Module: "heat", ID: 7}: {
+		Paths: schema.Of(int64(2)),
+		Advice: []schema.Advice{{
+			Source: "static", Severity: "high", Title: "Vectorization",
+			Text: "Path 2: Your loop is not vectorized.", Remedy: "Permute loops",
+		}},
+	}}}
+	if diff := cmp.Diff(want, vocab.ReadTextAnalysis(textSection)); diff != "" {
+		t.Error(diff)
+	}
 }
 
 func FuzzStaticAdvice(f *testing.F) {
@@ -61,11 +109,18 @@ func FuzzStaticAdvice(f *testing.F) {
 	for _, name := range []string{luaAdvice, jsonAdvice, pageOfLoop} {
 		f.Add(files[name])
 	}
+	f.Add(textSection)
 	f.Fuzz(func(t *testing.T, text string) {
 		_, fromPage, _ := vocab.ReadLoopPage(pageOfLoop, text)
 		fromLua, _ := vocab.ReadCQAAdvice(luaAdvice, text, true)
 		fromJSON, _ := vocab.ReadCQAAdvice(jsonAdvice, text, true)
-		for _, advice := range slices.Concat(fromPage, fromLua.Rows, fromJSON.Rows) {
+		all := slices.Concat(fromPage, fromLua.Rows, fromJSON.Rows)
+		for _, report := range vocab.ReadTextAnalysis(text) {
+			for _, loop := range report {
+				all = append(all, loop.Advice...)
+			}
+		}
+		for _, advice := range all {
 			if advice.Title == "" || strings.Contains(advice.Text, "\n") {
 				t.Errorf("got %+v, want a title and one line of text", advice)
 			}

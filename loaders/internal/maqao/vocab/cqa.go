@@ -168,9 +168,8 @@ func ReadExpertTable(g *grid.Grid, found map[LoopKey]schema.Analysis) error {
 		}
 		number := func(name string) schema.Float { return cells.read(name, cellUnder(header, row, name), row.Line) }
 		paths := pathCount(number("Number of paths"))
-		// The table also says 1 where CQA could not count the paths, which happens in loops that hold others.
-		level := cellUnder(header, row, "Level")
-		if paths.V == 1 && (level == "InBetween" || level == "Outermost") {
+		// The table also says 1 where CQA could not count the paths.
+		if paths.V == 1 {
 			paths = schema.Int{}
 		}
 		found[LoopKey{cellUnder(header, row, "Module"), id}] = schema.Analysis{

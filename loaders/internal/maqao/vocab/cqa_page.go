@@ -44,7 +44,8 @@ func ReadLoopPage(file, text string) (schema.Loop, []schema.Advice, error) {
 				advice.add(entry, list.severity)
 			}
 		}
-		loop.Paths = pagePaths(parts)
+		heading, _, _ := strings.Cut(parts[0].text, `class="_tab_box"`)
+		loop.Paths = pathsIn(heading)
 		loop.Calls = pageCalls(parts[1:])
 	}
 	return loop, advice.Rows, cells.fault
@@ -182,20 +183,22 @@ func meanBounds(tables []pathTable) bounds {
 	return mean
 }
 
-var statedPaths = regexp.MustCompile(`This loop has (\d+) execution paths`)
+var (
+	statedPaths  = regexp.MustCompile(`This loop has (\d+) execution paths`)
+	pathsWarning = regexp.MustCompile(`(Ignoring|number of|Too many) paths`)
+)
 
-// pagePaths returns the number of paths. A page states it if there are several, and
-// warns if it does not know them.
-func pagePaths(parts []pagePart) schema.Int {
-	heading, _, _ := strings.Cut(parts[0].text, `class="_tab_box"`)
+// pathsIn returns the number of paths from the text before a loop's advice, which states it if
+// there are several, and warns if it is not known.
+func pathsIn(heading string) schema.Int {
 	if match := statedPaths.FindStringSubmatch(heading); match != nil {
 		paths, _ := strconv.ParseFloat(match[1], 64) // The pattern admits only digits.
 		return pathCount(schema.Of(paths))
 	}
-	if len(parts) == 2 && !strings.Contains(heading, " paths") {
-		return schema.Of(int64(1))
+	if pathsWarning.MatchString(heading) {
+		return schema.Int{}
 	}
-	return schema.Int{}
+	return schema.Of(int64(1))
 }
 
 // pageCalls returns the mean of the calls that the advice of each path lists. No table on a page has them.

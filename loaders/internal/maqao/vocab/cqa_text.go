@@ -1,0 +1,103 @@
+package vocab
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perfql/perfql/schema"
+)
+
+// TextAnalysis is what section 5 of a text report says of one loop. It has no figures of an iteration.
+type TextAnalysis struct {
+	Paths  schema.Int
+	Advice []schema.Advice
+}
+
+var (
+	textReportStart = regexp.MustCompile(`(?im)^\s*\+ +[\d.]+ +- +experiment summary +\+`)
+	// textHeading matches the numbered and underlined heading of a loop, of a path or of an entry.
+	textHeading  = regexp.MustCompile(`(?m)^ +\d+(?:\.\d+){2,4} +- +(.+?) *\n +[-=]{20,} *$`)
+	textLoop     = regexp.MustCompile(`^Loop (\d{1,18}) from (.+)$`)
+	textPath     = regexp.MustCompile(`^Path \d+$`)
+	textEntryEnd = regexp.MustCompile(`(?m)^(\+-{20,}|Info: )|\n{4}`)
+)
+
+// textSeverities has the list that each title belongs to, which the text report does not show.
+var textSeverities = map[string][]string{
+	schema.High:   {"Code clean check", "Vectorization", "Execution units bottlenecks", "Unrolling/vectorization cost"},
+	schema.Medium: {"FMA", "Expensive FP math instructions/calls", "Masked instructions", "512-bits vectorization"},
+	schema.Low: {
+		callsTitle, "Complex instructions", "Conversion instructions", "Gather/scatter instructions",
+		"Slow data structures access", "Unroll opportunity", "Vector unaligned load/store instructions",
+	},
+}
+
+// ReadTextAnalysis returns the analysed loops of each report in MAQAO's console output.
+func ReadTextAnalysis(text string) []map[LoopKey]*TextAnalysis {
+	var reports []map[LoopKey]*TextAnalysis
+	for i, report := range textReportStart.Split(strings.ReplaceAll(text, "\r\n", "\n"), -1) {
+		if i > 0 {
+			reports = append(reports, readTextLoops(report))
+		}
+	}
+	return reports
+}
+
+func readTextLoops(text string) map[LoopKey]*TextAnalysis {
+	loops := map[LoopKey]*TextAnalysis{}
+	var loop *TextAnalysis
+	path := ""
+	bodies := textHeading.Split(text, -1)
+	for i, match := range textHeading.FindAllStringSubmatch(text, -1) {
+		heading := match[1]
+		body := bodies[i+1]
+		switch name := textLoop.FindStringSubmatch(heading); {
+		case name != nil:
+			id, _ := strconv.ParseInt(name[1], 10, 64) // The pattern admits only what fits.
+			loop = &TextAnalysis{Paths: pathsIn(body)}
+			loops[LoopKey{name[2], id}] = loop
+			path = ""
+		case textPath.MatchString(heading):
+			path = heading
+		case loop != nil && path != "":
+			loop.add(textEntry(heading, body), path)
+		}
+	}
+	return loops
+}
+
+func textEntry(title, body string) cqaEntry {
+	if end := textEntryEnd.FindStringIndex(body); end != nil {
+		body = body[:end[0]]
+	}
+	entry := cqaEntry{title: title}
+	body, entry.workaround, _ = strings.Cut(body, "\nWorkaround\n")
+	entry.finding, entry.details, _ = strings.Cut(body, "\nDetails\n")
+	return entry
+}
+
+// add keeps each problem once, from the first path that has it, since a text report has no mean path.
+func (a *TextAnalysis) add(entry cqaEntry, path string) {
+	if slices.ContainsFunc(a.Advice, func(known schema.Advice) bool { return known.Title == entry.title }) {
+		return
+	}
+	var found CQAAdvice
+	found.add(entry, severityOfTitle(entry.title))
+	for _, advice := range found.Rows {
+		if a.Paths.V > 1 {
+			advice.Text = path + ": " + advice.Text
+		}
+		a.Advice = append(a.Advice, advice)
+	}
+}
+
+func severityOfTitle(title string) string {
+	for severity, titles := range textSeverities {
+		if slices.Contains(titles, title) {
+			return severity
+		}
+	}
+	return ""
+}
