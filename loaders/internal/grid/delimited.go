@@ -94,6 +94,10 @@ func scanCSV(file, text string, sep rune, visit func(Row) error) error {
 			return Errorf(file, previousLine+1, "%v", err)
 		}
 		line, _ := reader.FieldPos(0)
+		// A quoted cell may go on over several lines. This comes first, because visit trims the cells.
+		lastCell := len(cells) - 1
+		lastLine, _ := reader.FieldPos(lastCell)
+		lastLine += strings.Count(cells[lastCell], "\n")
 		err = visit(Row{
 			Line:  line,
 			Cells: cells,
@@ -103,7 +107,7 @@ func scanCSV(file, text string, sep rune, visit func(Row) error) error {
 		if err != nil {
 			return err
 		}
-		previousLine, _ = reader.FieldPos(len(cells) - 1)
+		previousLine = lastLine
 	}
 }
 
