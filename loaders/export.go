@@ -2,6 +2,7 @@ package loaders
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -25,7 +26,7 @@ func (exportFormat) Claim(c format.Candidate) (format.Claim, bool) {
 	return format.Claim{Owns: isTable, Collection: true}, isExport
 }
 
-func (exportFormat) Needs(name string, _ []byte) bool {
+func (exportFormat) NeedsBinary(name string, _ []byte) bool {
 	return strings.HasSuffix(name, ".parquet") || strings.HasSuffix(name, ".csv")
 }
 
@@ -40,7 +41,17 @@ func (s *Source) IsExport() bool {
 	return ok
 }
 
+// UnreadExport returns the error for an export with a file that is recognised and not read. The reason
+// says what the file is, and what to give instead.
+func (s *Source) UnreadExport(name, reason string) error {
+	return s.turnAway(&format.UnreadError{Path: s.matches[0].Path.Join(name).String(), Reason: reason})
+}
+
 // OpenExported opens a file of an export.
 func (s *Source) OpenExported(name string) (io.ReadCloser, error) {
-	return s.matches[0].Path.Join(name).Open()
+	file, err := format.OpenContent(s.matches[0].Path.Join(name))
+	if unread, ok := errors.AsType[*format.UnreadError](err); ok {
+		return nil, s.turnAway(unread)
+	}
+	return file, err
 }

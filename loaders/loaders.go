@@ -46,7 +46,7 @@ type Error = grid.Error
 // ErrNoReport is the error of a source that looked like a report and holds none.
 var ErrNoReport = format.ErrNoReport
 
-// AbortedError is the error of an experiment that ended before it had a profile.
+// AbortedError is the error of a source that is passed over with a notice, and is no failure.
 type AbortedError = format.AbortedError
 
 // Search says where to look for reports.

@@ -2,6 +2,7 @@ package loaders
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/perfql/perfql/loaders/internal/derive"
+	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/loaders/internal/search"
 	"github.com/perfql/perfql/schema"
@@ -38,7 +40,7 @@ func (s *Source) Place() string { return strings.Join(s.Places(), "\n") }
 func (s *Source) Places() []string {
 	places := make([]string, len(s.matches))
 	for i, match := range s.matches {
-		places[i] = strings.ToValidUTF8(match.Place, "\ufffd")
+		places[i] = files.ValidName(match.Place)
 	}
 	slices.Sort(places)
 	return places
@@ -99,6 +101,9 @@ func (s *Source) Load(ctx context.Context, o Options) (*schema.Report, error) {
 				s.matches[0].Path, profiler.Name(), match.Path, match.Format.Name())
 		}
 		parts[i], err = read(ctx, profiler, s.inputs[i])
+		if unread, ok := errors.AsType[*format.UnreadError](err); ok {
+			return nil, s.turnAway(unread)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -117,6 +122,15 @@ func (s *Source) Load(ctx context.Context, o Options) (*schema.Report, error) {
 	}
 	derive.Finish(report, overrides)
 	return report, nil
+}
+
+// turnAway returns the error for a source with a file that is recognised and not read. One that was met
+// in a search is passed over.
+func (s *Source) turnAway(unread *format.UnreadError) error {
+	if s.Given() {
+		return unread
+	}
+	return &AbortedError{Path: unread.Path, Reason: unread.Reason}
 }
 
 // read returns what one file or folder states, with its path and its hash.

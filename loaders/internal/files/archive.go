@@ -10,8 +10,6 @@ import (
 	"path"
 	"strings"
 	"sync/atomic"
-
-	"github.com/mholt/archives"
 )
 
 // Kind is what a file is, as far as its first bytes tell.
@@ -26,6 +24,7 @@ const (
 
 const (
 	headSize   = 1024     // how much of a file Keep sees
+	peekSize   = 16 << 10 // enough for the first header of a tar
 	bufferSize = 64 << 10 // for reading a tar, whose headers are small
 )
 
@@ -33,9 +32,10 @@ const (
 var ErrCutShort = errors.New("the archive is cut short")
 
 // IsPacked reports whether the first bytes of a file may be those of an archive or a compressed file.
-func IsPacked(ctx context.Context, head []byte) bool {
-	_, _, err := archives.Identify(ctx, "", bytes.NewReader(head))
-	return !errors.Is(err, archives.NoMatch)
+func IsPacked(head []byte) bool {
+	// The first header of a tar may go on beyond the head, with a long name or extended attributes.
+	hasTarMagic := len(head) > tarMagicOffset && bytes.HasPrefix(head[tarMagicOffset:], []byte("ustar"))
+	return DecompressorFor(head) != nil || isZip(head) || hasTarMagic || isTar(head)
 }
 
 // Keep tells from the start of a file in an archive whether it could matter.
@@ -52,28 +52,25 @@ func (s *Spool) Unpack(
 	u := s.newUnpacker(ctx, keep)
 	u.packed.Store(size)
 	folder := Path{FS: u.tree, Name: ".", Root: root}
-	// The name is not given to Identify, since a file called .tar.xz may be a plain tar.
-	format, r, err := archives.Identify(ctx, "", r)
-	if err != nil && !errors.Is(err, archives.NoMatch) {
-		return Archive, folder, nil, fmt.Errorf("%s: the archive is damaged: %w", root, err)
-	}
-	switch format := format.(type) {
-	case archives.Zip:
+	// The name is not asked, since a file called .tar.xz may be a plain tar.
+	start, r, err := peek(r, size)
+	decompressor := DecompressorFor(start)
+	switch {
+	case err != nil:
+	case isTar(start):
+		err = u.unpackTar(bufio.NewReaderSize(u.counted(r), bufferSize))
+	case isZip(start):
 		var workbook io.Reader
 		workbook, err = u.unpackZip(r)
 		if workbook != nil {
 			return Workbook, Path{}, workbook, nil
 		}
-	case archives.Tar:
-		err = u.unpackTar(bufio.NewReaderSize(u.counted(r), bufferSize))
-	case archives.CompressedArchive:
-		err = u.decompress(format.Compression, r, true, name)
-	case archives.Gz, archives.Bz2, archives.Xz, archives.Zstd:
-		compression, _ := format.(archives.Decompressor)
-		err = u.decompress(compression, r, false, name)
+	case decompressor != nil:
+		err = u.decompress(decompressor, r, name)
 	default:
 		return Plain, Path{}, r, nil
 	}
+	u.addEmptyFolders()
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = ErrCutShort
 	}
@@ -83,9 +80,19 @@ func (s *Spool) Unpack(
 	return Archive, folder, nil, err
 }
 
+// peek returns the start of r, and a reader of all of it. That of a file, which has a size, is the file itself.
+func peek(r io.Reader, size int64) (start []byte, whole io.Reader, err error) {
+	if file, ok := r.(io.ReaderAt); ok && size > 0 {
+		start, err = io.ReadAll(io.NewSectionReader(file, 0, min(size, peekSize)))
+		return start, r, err
+	}
+	start, err = io.ReadAll(io.LimitReader(r, peekSize))
+	return start, io.MultiReader(bytes.NewReader(start), r), err
+}
+
 // Hold keeps all of a stream, as a file called name.
-func (s *Spool) Hold(r io.Reader, name string) (Path, error) {
-	u := s.newUnpacker(context.Background(), nil)
+func (s *Spool) Hold(ctx context.Context, r io.Reader, name string) (Path, error) {
+	u := s.newUnpacker(ctx, nil)
 	file := Path{FS: u.tree, Name: name}
 	err := u.addStream(name, u.counted(r))
 	return file, file.explain(err)
@@ -93,11 +100,12 @@ func (s *Spool) Hold(r io.Reader, name string) (Path, error) {
 
 // unpacker fills a tree from one archive or stream.
 type unpacker struct {
-	ctx    context.Context
-	keep   Keep
-	tree   *tree
-	writer spoolWriter
-	head   [headSize]byte
+	ctx     context.Context
+	keep    Keep
+	tree    *tree
+	writer  spoolWriter
+	head    [headSize]byte
+	folders map[string]bool // Those that the archive names, which may get no file.
 
 	packed   atomic.Int64 // the archive's size or, for a stream, what has been read of it
 	unpacked int64
@@ -105,7 +113,7 @@ type unpacker struct {
 }
 
 func (s *Spool) newUnpacker(ctx context.Context, keep Keep) *unpacker {
-	return &unpacker{ctx: ctx, keep: keep, tree: newTree(s), writer: spoolWriter{spool: s}}
+	return &unpacker{ctx: ctx, keep: keep, tree: newTree(s), writer: spoolWriter{spool: s}, folders: map[string]bool{}}
 }
 
 // pathInside returns an entry's path with whatever climbs out of the archive removed.
@@ -114,8 +122,8 @@ func pathInside(name string) string {
 	return strings.TrimPrefix(rooted, "/")
 }
 
-// addEntry keeps a file of an archive, if it could matter. Its size has been admitted.
-func (u *unpacker) addEntry(name string, size int64, r io.Reader) error {
+// addEntry keeps a file of an archive, if it could matter. It calls admit as spoolWriter.write does.
+func (u *unpacker) addEntry(name string, size int64, r io.Reader, admit func(int64) error) error {
 	name = pathInside(name)
 	if name == "" {
 		return nil
@@ -126,13 +134,29 @@ func (u *unpacker) addEntry(name string, size int64, r io.Reader) error {
 		return err
 	}
 	if !u.keep(name, head) {
+		u.noteFolder(path.Dir(name))
 		return nil
 	}
 	// A file that turns out to be damaged is still listed, which shows what the archive was.
-	file := u.tree.add(name, false)
-	stillWanted := func(int64) error { return u.ctx.Err() }
-	file.content, err = u.writer.write(io.MultiReader(bytes.NewReader(head), r), stillWanted)
+	file := u.tree.addFile(name)
+	file.content, err = u.writer.write(io.MultiReader(bytes.NewReader(head), r), admit)
 	return err
+}
+
+// stillWanted admits the bytes of an entry whose size has been admitted before.
+func (u *unpacker) stillWanted(int64) error { return u.ctx.Err() }
+
+func (u *unpacker) noteFolder(name string) { u.folders[name] = true }
+
+// addEmptyFolders lists the folders of which nothing is kept, because a format may go by their names.
+// It adds none at the top, where a folder of programs would change what the reports beside it are called.
+func (u *unpacker) addEmptyFolders() {
+	for name := range u.folders {
+		top, _, _ := strings.Cut(name, "/")
+		if u.tree.nodes[top] != nil && len(u.tree.nodes) <= maxNodes {
+			u.tree.add(name, true)
+		}
+	}
 }
 
 // addStream keeps a file whose size is not known before its end.
@@ -141,26 +165,27 @@ func (u *unpacker) addStream(name string, r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	u.tree.add(name, false).content = written
+	u.tree.addFile(name).content = written
 	return nil
 }
 
 // decompress unpacks a compressed tar, or keeps any other compressed file under name.
-func (u *unpacker) decompress(compression archives.Decompressor, r io.Reader, isArchive bool, name string) error {
-	plain, err := compression.OpenReader(u.counted(r))
+func (u *unpacker) decompress(decompressor Decompressor, r io.Reader, name string) error {
+	plain, err := decompressor(u.counted(r))
 	if err != nil {
-		return err
+		return fmt.Errorf("the archive is damaged: %w", err)
 	}
 	defer plain.Close()
-	buffered := bufio.NewReaderSize(plain, bufferSize)
-	head, _ := buffered.Peek(headSize) // An error comes again when the file is read.
-	// A zip is read from its end, so a compressed one is kept as a file and unpacked in its turn.
-	isZip := bytes.HasPrefix(head, []byte("PK"))
-	if isArchive && !isZip {
-		return u.unpackTar(buffered)
+	start, whole, err := peek(plain, 0)
+	if err != nil {
+		return fmt.Errorf("the archive is damaged: %w", err)
 	}
-	if !u.keep(name, head) {
+	if isTar(start) {
+		return u.unpackTar(bufio.NewReaderSize(whole, bufferSize))
+	}
+	// A zip is read from its end, so a compressed one is kept as a file and unpacked in its turn.
+	if !u.keep(name, start[:min(len(start), headSize)]) {
 		return nil
 	}
-	return u.addStream(name, buffered)
+	return u.addStream(name, whole)
 }

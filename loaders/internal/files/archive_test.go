@@ -80,6 +80,9 @@ func unpack(t *testing.T, data []byte, asStream bool) (contents, error) {
 			return err
 		}
 		content, err := folder.Join(name).Read(nil)
+		if err != nil && entry.Type() == fs.ModeSymlink {
+			return nil // It leads to no file.
+		}
 		found[name] = string(content)
 		return err
 	}))
@@ -107,9 +110,9 @@ func TestUnpack(t *testing.T) {
 		"zst":     {compress(t, archives.Zstd{}, []byte("one")), contents{"lone": "one"}},
 		"zip.gz":  {compress(t, archives.Gz{}, zipOf(t, small)), contents{"lone": string(zipOf(t, small))}},
 		"junk.gz": {compress(t, archives.Gz{}, []byte("junk")), contents{}},
-		"links":   {links, contents{"a": "one", "hard": "one"}},
+		"links":   {links, contents{"a": "one", "hard": "one", "soft": "one"}},
 	} {
-		if !IsPacked(t.Context(), c.data) {
+		if !IsPacked(c.data) {
 			t.Errorf("%s is not seen to be packed", name)
 		}
 		for _, asStream := range []bool{false, true} {

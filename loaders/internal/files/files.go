@@ -6,7 +6,8 @@
 //
 // An archive or a stream can be read only once and in order, so a Spool keeps
 // its content, lightly compressed, and gives Paths into it. No name from an
-// archive is ever used on the disk: entries are keys in a tree in memory.
+// archive is ever used on the disk: entries are keys in a tree in memory, and
+// a symbolic link can only lead to another of them.
 //
 // Stamp tells without reading them whether files on the disk have changed.
 package files
@@ -39,9 +40,9 @@ type Path struct {
 // String returns where p is, as messages and origins give it.
 func (p Path) String() string {
 	if p.Root == "" {
-		return p.Name
+		return ValidName(p.Name)
 	}
-	return path.Join(p.Root, p.Name)
+	return ValidName(path.Join(p.Root, p.Name))
 }
 
 // Join returns the path of something below p.

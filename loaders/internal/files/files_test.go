@@ -70,7 +70,7 @@ func TestLargeFileIsStreamedButNotRead(t *testing.T) {
 	source, err := onDisk.Open()
 	must(t, err)
 	defer source.Close()
-	held, err := newSpool(t).Hold(source, "held")
+	held, err := newSpool(t).Hold(t.Context(), source, "held")
 	must(t, err)
 	for _, file := range []Path{onDisk, held} {
 		_, err = file.Read(nil)
@@ -103,7 +103,7 @@ func TestSpool(t *testing.T) {
 		spool := newSpool(t)
 		spool.inMemory = used
 		for _, size := range []int{0, 1, blockSize, len(data)} {
-			file, err := spool.Hold(bytes.NewReader(data[:size]), "x")
+			file, err := spool.Hold(t.Context(), bytes.NewReader(data[:size]), "x")
 			must(t, err)
 			got, err := file.Read(nil)
 			if err != nil || !bytes.Equal(got, data[:size]) {
@@ -121,7 +121,7 @@ func TestSpool(t *testing.T) {
 
 	t.Setenv("TMPDIR", filepath.Join(temporary, "missing"))
 	full := &Spool{inMemory: spoolMemory}
-	_, err = full.Hold(strings.NewReader("a"), "x")
+	_, err = full.Hold(t.Context(), strings.NewReader("a"), "x")
 	wantError(t, err, "set TMPDIR")
 }
 

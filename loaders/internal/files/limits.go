@@ -15,11 +15,13 @@ const (
 	MaxPathLen  = 4096
 )
 
+// maxNodes limits a tree, in which one entry with a deep path makes many folders.
+const maxNodes = 2 * MaxEntries
+
 // admitEntry counts an entry against the limits, before any of it is unpacked.
 func (u *unpacker) admitEntry(name string, size int64) error {
 	u.entries++
-	// One entry with a deep path makes many folders, so the nodes are limited too.
-	if u.entries > MaxEntries || len(u.tree.nodes) > 2*MaxEntries {
+	if u.entries > MaxEntries || len(u.tree.nodes) > maxNodes {
 		return fmt.Errorf("the archive has more than the limit of %d entries", MaxEntries)
 	}
 	if len(name) > MaxPathLen {

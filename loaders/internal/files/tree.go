@@ -13,12 +13,15 @@ import (
 type tree struct {
 	spool *Spool
 	nodes map[string]*node // by clean path
+
+	hasLinks bool
 }
 
-// node is a file or folder of a tree, and its own fs.FileInfo.
+// node is a file, folder or link of a tree, and its own fs.FileInfo.
 type node struct {
 	name     string
 	content  content
+	link     string // The target, if it is a symbolic link.
 	isFolder bool
 	children []*node
 }
@@ -40,8 +43,15 @@ func (t *tree) add(name string, isFolder bool) *node {
 	return n
 }
 
+// addFile returns the node for a file or link, which replaces an earlier one of that name.
+func (t *tree) addFile(name string) *node {
+	n := t.add(name, false)
+	n.link = ""
+	return n
+}
+
 func (t *tree) Stat(name string) (fs.FileInfo, error) {
-	n := t.nodes[name]
+	n, _ := t.find(name)
 	if n == nil {
 		return nil, fs.ErrNotExist
 	}
@@ -49,7 +59,7 @@ func (t *tree) Stat(name string) (fs.FileInfo, error) {
 }
 
 func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
-	n := t.nodes[name]
+	n, _ := t.find(name)
 	if n == nil || !n.isFolder {
 		return nil, fs.ErrNotExist
 	}
@@ -62,7 +72,7 @@ func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 
 func (t *tree) Open(name string) (fs.File, error) {
-	n := t.nodes[name]
+	n, _ := t.find(name)
 	if n == nil || n.isFolder {
 		return nil, fs.ErrNotExist
 	}
@@ -84,9 +94,15 @@ func (n *node) IsDir() bool        { return n.isFolder }
 func (n *node) ModTime() time.Time { return time.Time{} }
 func (n *node) Sys() any           { return nil }
 
+// isLink is false for a name that the archive also uses for a folder.
+func (n *node) isLink() bool { return n.link != "" && !n.isFolder }
+
 func (n *node) Mode() fs.FileMode {
 	if n.isFolder {
 		return fs.ModeDir
+	}
+	if n.isLink() {
+		return fs.ModeSymlink
 	}
 	return 0
 }

@@ -4,9 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/klauspost/compress/zip"
 )
+
+// encryptedFlag is the bit that marks an entry as encrypted, by any method.
+const encryptedFlag = 1
+
+// EncryptedError is the error for a zip file that needs a password.
+type EncryptedError struct {
+	Names []string // Of the entries that are encrypted.
+}
+
+func (*EncryptedError) Error() string {
+	return "this zip file is encrypted; unpack it with its password, and give the folder"
+}
+
+// isZip knows the start of a zip file with entries, an empty one, and one that was to be split.
+func isZip(head []byte) bool {
+	signature := string(head[:min(len(head), 4)])
+	return signature == "PK\x03\x04" || signature == "PK\x05\x06" || signature == "PK\x07\x08"
+}
 
 // unpackZip unpacks a zip file, unless it is an xlsx workbook: then it returns a reader of that.
 func (u *unpacker) unpackZip(r io.Reader) (workbook io.Reader, err error) {
@@ -19,7 +38,12 @@ func (u *unpacker) unpackZip(r io.Reader) (workbook io.Reader, err error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, fmt.Errorf("%w or damaged: %w", ErrCutShort, err)
 	}
+	var encrypted []string
 	for _, entry := range directory.File {
+		if entry.Flags&encryptedFlag != 0 {
+			encrypted = append(encrypted, entry.Name)
+			continue
+		}
 		if entry.Name == "xl/workbook.xml" {
 			return archive, nil
 		}
@@ -28,10 +52,13 @@ func (u *unpacker) unpackZip(r io.Reader) (workbook io.Reader, err error) {
 			return nil, err
 		}
 	}
+	if len(encrypted) > 0 {
+		return nil, &EncryptedError{Names: encrypted}
+	}
 	for _, entry := range directory.File {
 		err = u.addZipEntry(entry)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Name, err)
+			return nil, fmt.Errorf("%s: %w", ValidName(entry.Name), err)
 		}
 	}
 	return nil, nil
@@ -57,13 +84,24 @@ func statedSize(entry *zip.File) int64 {
 }
 
 func (u *unpacker) addZipEntry(entry *zip.File) error {
-	if !entry.Mode().IsRegular() {
+	mode := entry.Mode()
+	if mode.IsDir() {
+		u.noteFolder(pathInside(entry.Name))
+	}
+	isLink := mode.Type() == fs.ModeSymlink
+	if !mode.IsRegular() && !isLink {
 		return nil
 	}
 	r, err := entry.Open()
 	if err != nil {
 		return err
 	}
-	err = u.addEntry(entry.Name, statedSize(entry), r)
+	if isLink {
+		var target []byte
+		target, err = io.ReadAll(io.LimitReader(r, MaxPathLen+1))
+		u.tree.addLink(pathInside(entry.Name), string(target))
+	} else {
+		err = u.addEntry(entry.Name, statedSize(entry), r, u.stillWanted)
+	}
 	return errors.Join(err, r.Close(), u.ctx.Err())
 }

@@ -42,8 +42,14 @@ type Completer interface {
 // BinaryReader is a Format whose folders hold binary files. Of an archive, the search otherwise keeps
 // only text, archives, and the files that a format claims by themselves.
 type BinaryReader interface {
-	// Needs tells by a file's path in an archive and its first bytes whether it must be kept.
-	Needs(name string, head []byte) bool
+	// NeedsBinary tells by a file's path in an archive and its first bytes whether it must be kept.
+	NeedsBinary(name string, head []byte) bool
+}
+
+// Skipper is a Format whose reports have much text that is never read, and need not be unpacked.
+type Skipper interface {
+	// Skips tells by a file's path in an archive that it is such a part of a report.
+	Skips(name string) bool
 }
 
 // HeadSize is how much of a file a Candidate shows in Head.
@@ -123,9 +129,16 @@ type Claim struct {
 // ErrNoReport is the error for something that looked like a report and holds none.
 var ErrNoReport = errors.New("no MAQAO report found")
 
-// AbortedError is the error for an experiment that ended before it had a profile.
-type AbortedError struct{ Path string }
+// AbortedError is the error for what is passed over with a notice, and is no failure.
+type AbortedError struct {
+	Path string
+	// Reason is empty for an experiment that ended before it had a profile.
+	Reason string
+}
 
 func (e *AbortedError) Error() string {
+	if e.Reason != "" {
+		return e.Path + ": " + e.Reason + "; passed over"
+	}
 	return e.Path + ": aborted experiment (no profile), passed over"
 }

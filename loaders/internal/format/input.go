@@ -78,6 +78,9 @@ func (in *Input) ReadFile(ctx context.Context, file files.Path) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
+	if IsPointer(data) {
+		return nil, pointerError(file)
+	}
 	*in.buffer = data
 	in.digests[name] = xxh3.Hash128(data)
 	return data, nil
@@ -89,7 +92,7 @@ func (in *Input) Open(ctx context.Context, file files.Path) (io.ReadCloser, erro
 	if err != nil {
 		return nil, err
 	}
-	opened, err := file.Open()
+	opened, err := OpenContent(file)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +141,7 @@ type stream struct {
 	ctx   context.Context
 	input *Input
 	name  string
-	file  fs.File
+	file  io.ReadCloser
 	hash  *xxh3.Hasher
 }
 

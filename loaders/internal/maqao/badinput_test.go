@@ -14,12 +14,12 @@ import (
 
 func TestJunk(t *testing.T) {
 	for content, why := range map[string]string{
-		"":                           "the file is empty",
-		"\x00\x01\x02\xff":           "the file is binary",
-		"just words\n":               "no MAQAO report",
-		"PK\x03\x04junk":             "not a valid zip",
-		"\x1f\x8b\x08junk":           "damaged",
-		"Name|Module|Coverage (%)\n": "no rows",
+		"":                                     "the file is empty",
+		"\x00\x01\x02\xff":                     "the file is binary",
+		"just words\n":                         "no MAQAO report",
+		"PK\x03\x04junk":                       "not a valid zip",
+		"\x1f\x8b\x08junk\x00\x00\x00\xff\xff": "damaged",
+		"Name|Module|Coverage (%)\n":           "no rows",
 	} {
 		wantRefusal(t, fixture.File(t, "input", content), "input", why)
 	}
@@ -30,13 +30,9 @@ func TestArchiveCutShort(t *testing.T) {
 	files := madeup.Random(1, 1, 12, 2).Directory()
 	for _, kind := range madeup.Archives {
 		t.Run(kind, func(t *testing.T) {
-			why := "the archive is cut short"
-			if kind == "tar.xz" {
-				why = "truncated" // These are the decompressor's own words.
-			}
 			whole := archive(t, files, kind)
 			for _, size := range []int{len(whole) / 3, len(whole) * 2 / 3} {
-				wantRefusal(t, fixture.File(t, "input", whole[:size]), why)
+				wantRefusal(t, fixture.File(t, "input", whole[:size]), "the archive is cut short")
 			}
 		})
 	}

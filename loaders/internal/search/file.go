@@ -29,7 +29,11 @@ func (w *walker) file(at Location) {
 	}
 	defer opened.Close()
 	content := &lookahead{source: opened}
-	match, claimed := w.ask(content.candidate(at))
+	candidate := content.candidate(at)
+	if w.turnsAway(at, candidate) {
+		return
+	}
+	match, claimed := w.ask(candidate)
 	if isUnsure(match, claimed) && mayBePacked(content.head()) {
 		if inner, ok := w.askDecompressed(at, content); ok {
 			w.addDecompressed(inner, at)
@@ -61,7 +65,11 @@ func (w *walker) stream(r io.Reader, place, name string) {
 	at.segments = []string{name}
 	at.spelt = at.segments
 	content := &lookahead{source: r}
-	match, claimed := w.ask(content.candidate(at))
+	candidate := content.candidate(at)
+	if w.turnsAway(at, candidate) {
+		return
+	}
+	match, claimed := w.ask(candidate)
 	rest := content.whole()
 	var err error
 	if isUnsure(match, claimed) && mayBePacked(content.head()) {
@@ -86,7 +94,7 @@ func (w *walker) stream(r io.Reader, place, name string) {
 	case match.Claim.Streams:
 		at.Path, err = w.holdOnDisk(rest, name)
 	default:
-		at.Path, err = w.result.spool.Hold(rest, name)
+		at.Path, err = w.result.spool.Hold(w.ctx, rest, name)
 	}
 	if err != nil {
 		w.fail(err)
@@ -99,10 +107,7 @@ func isUnsure(match Match, claimed bool) bool { return !claimed || match.Claim.T
 
 // mayBePacked reports whether a file is not text. A short gzip, zstd or bzip2 file may have no zero byte.
 func mayBePacked(head []byte) bool {
-	if !grid.IsText(head) {
-		return true
-	}
-	return len(head) > 3 && (head[0] == 0x1f || head[1] == 0xb5 || bytes.HasPrefix(head, []byte("BZh")))
+	return !grid.IsText(head) || files.DecompressorFor(head) != nil
 }
 
 // unpack searches an archive as if it were a folder with the archive's name less its extensions.
@@ -113,6 +118,10 @@ func (w *walker) unpack(at Location, content io.Reader, size int64) (files.Kind,
 	if kind != files.Archive {
 		return kind, rest
 	}
+	if encrypted, ok := errors.AsType[*files.EncryptedError](err); ok {
+		w.turnAwayEncrypted(at, encrypted)
+		return kind, nil
+	}
 	if at.Archives == MaxArchiveDepth {
 		w.fail(fmt.Errorf("%s: archives are nested deeper than the limit of %d", at.Path, MaxArchiveDepth))
 		return kind, nil
@@ -121,7 +130,7 @@ func (w *walker) unpack(at Location, content io.Reader, size int64) (files.Kind,
 	root.Given = false
 	// An archive of one folder or file is usually named after it.
 	entries, _ := folder.List() // The root always exists.
-	entries = slices.DeleteFunc(entries, isHidden)
+	entries = slices.DeleteFunc(entries, func(entry files.Entry) bool { return isHidden(entry) || isLink(entry) })
 	if len(entries) == 1 && (entries[0].Name == innerName || entries[0].Name == root.lastSegment()) {
 		root.Path = folder.Join(entries[0].Name)
 		root.Given = at.Given && !entries[0].Type.IsDir()
@@ -155,12 +164,16 @@ func unpackedAt(archive Location) (root Location, innerName string) {
 
 // keeps tells whether a file in an archive could matter. Programs and their data are left packed.
 func (w *walker) keeps(name string, head []byte) bool {
-	if grid.IsText(head) || files.IsPacked(w.ctx, head) {
+	for _, skipper := range formatsThatAre[format.Skipper](w.request.Formats) {
+		if skipper.Skips(name) {
+			return false
+		}
+	}
+	if grid.IsText(head) || files.IsPacked(head) {
 		return true
 	}
-	for _, f := range w.request.Formats {
-		reader, ok := f.(format.BinaryReader)
-		if ok && reader.Needs(name, head) {
+	for _, reader := range formatsThatAre[format.BinaryReader](w.request.Formats) {
+		if reader.NeedsBinary(name, head) {
 			return true
 		}
 	}

@@ -149,6 +149,7 @@ func resolve(p files.Path) string {
 
 // traversal is the state of a walk through one tree of folders.
 type traversal struct {
+	root    Location
 	visited map[string]bool
 	files   []Location // They are looked into once all folders are known.
 	pending []Location // The root and then the links, so that a report is found under its own name first.
@@ -156,7 +157,7 @@ type traversal struct {
 
 // tree searches a folder to any depth.
 func (w *walker) tree(root Location) {
-	t := &traversal{visited: map[string]bool{}, pending: []Location{root}}
+	t := &traversal{root: root, visited: map[string]bool{}, pending: []Location{root}}
 	for len(t.pending) > 0 {
 		at := t.pending[0]
 		t.pending = t.pending[1:]
@@ -222,12 +223,29 @@ func (w *walker) folder(at Location, t *traversal) {
 			w.folder(child, t)
 		case entry.Type.IsRegular():
 			t.files = append(t.files, child)
-		case entry.Type&fs.ModeSymlink != 0 && at.Path.FS == nil:
-			child.Place = resolve(child.Path)
-			t.pending = append(t.pending, child)
+		case isLink(entry):
+			t.follow(child)
 		}
 	}
 }
+
+// follow queues a link on the disk or in an archive, with the place of its target.
+func (t *traversal) follow(link Location) {
+	target, inArchive := link.Path.TargetInArchive()
+	switch {
+	case link.Path.FS == nil:
+		link.Place = resolve(link.Path)
+	case inArchive:
+		// The one folder of an archive may have the place of the archive itself.
+		below := strings.TrimPrefix(target+"/", t.root.Path.Name+"/")
+		link.Place = path.Join(t.root.Place, below)
+	default:
+		return
+	}
+	t.pending = append(t.pending, link)
+}
+
+func isLink(entry files.Entry) bool { return entry.Type&fs.ModeSymlink != 0 }
 
 // isHidden picks out what holds version control, caches and snapshots of the same reports.
 func isHidden(entry files.Entry) bool {

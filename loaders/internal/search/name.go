@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/perfql/perfql/loaders/internal/files"
 )
 
 // unnamed is the name of a folder that has none: the root of the disk or of an fs.FS.
@@ -60,7 +62,7 @@ func (l Location) fewestSegments() int { return min(max(l.below, 1), len(l.segme
 
 // name returns the name that is made of the last n segments.
 func (l Location) name(n int) string {
-	return strings.ToValidUTF8(strings.Join(l.segments[len(l.segments)-n:], "/"), "\ufffd")
+	return files.ValidName(strings.Join(l.segments[len(l.segments)-n:], "/"))
 }
 
 func (l Location) longestName() string { return l.name(len(l.segments)) }
@@ -81,6 +83,7 @@ func spellOutNamesakes(matches []Match) {
 
 // giveName applies the NAME of NAME=PATH. Each of several reports there also gets its path.
 func (g *Group) giveName(name string, amongOthers bool) {
+	name = files.ValidName(name)
 	match := g.Matches[0]
 	below := match.name(match.fewestSegments())
 	g.Named = true

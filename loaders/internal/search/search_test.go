@@ -30,7 +30,7 @@ type toy struct {
 
 func (f toy) Name() string                                  { return f.name }
 func (f toy) Claim(c format.Candidate) (format.Claim, bool) { return f.claim(c) }
-func (toy) Needs(name string, _ []byte) bool                { return strings.HasSuffix(name, ".db") }
+func (toy) NeedsBinary(name string, _ []byte) bool          { return strings.HasSuffix(name, ".db") }
 
 func (toy) Read(context.Context, *format.Input) (*schema.Report, error) {
 	return nil, errors.ErrUnsupported

@@ -7,42 +7,35 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/mholt/archives"
-
 	"github.com/perfql/perfql/loaders/internal/files"
 )
 
 // The spool keeps files whole, and so limits their size. A format that reads streams does not go through
 // it: a compressed file is decompressed as it is read, and a pipe is copied to a temporary file.
 
-var compressions = []archives.Compression{archives.Gz{}, archives.Zstd{}, archives.Xz{}, archives.Bz2{}}
-
 // compressedMatch is a claim on what a compressed file holds.
 type compressedMatch struct {
 	Match
-	compression archives.Compression
+	decompress files.Decompressor
 }
 
 // askDecompressed offers the content of a compressed file, and accepts a claim that streams it. It also
 // accepts one on binary content, which may be a tar that unpacking would take apart.
 func (w *walker) askDecompressed(at Location, content *lookahead) (compressedMatch, bool) {
-	for _, compression := range compressions {
-		result, err := compression.Match(w.ctx, "", content.preview())
-		if err != nil || !result.ByStream {
-			continue
-		}
-		plain, err := compression.OpenReader(content.preview())
-		if err != nil {
-			break // Unpacking it says what is wrong.
-		}
-		inner, _ := unpackedAt(at)
-		candidate := (&lookahead{source: plain}).candidate(inner)
-		match, claimed := w.ask(candidate)
-		_ = plain.Close() // It was only read.
-		accepted := !isUnsure(match, claimed) && (match.Claim.Streams || mayBePacked(candidate.Head))
-		return compressedMatch{match, compression}, accepted
+	decompress := files.DecompressorFor(content.head())
+	if decompress == nil {
+		return compressedMatch{}, false
 	}
-	return compressedMatch{}, false
+	plain, err := decompress(content.preview())
+	if err != nil {
+		return compressedMatch{}, false // Unpacking it says what is wrong.
+	}
+	defer plain.Close()
+	inner, _ := unpackedAt(at)
+	candidate := (&lookahead{source: plain}).candidate(inner)
+	match, claimed := w.ask(candidate)
+	accepted := !isUnsure(match, claimed) && (match.Claim.Streams || mayBePacked(candidate.Head))
+	return compressedMatch{match, decompress}, accepted
 }
 
 func (w *walker) addDecompressed(match compressedMatch, at Location) {
@@ -52,7 +45,7 @@ func (w *walker) addDecompressed(match compressedMatch, at Location) {
 		if err != nil {
 			return nil, err
 		}
-		plain, err := match.compression.OpenReader(packed)
+		plain, err := match.decompress(packed)
 		if err != nil {
 			return nil, errors.Join(err, packed.Close())
 		}
@@ -77,7 +70,7 @@ func (w *walker) holdInSpool(stream files.Path) (files.Path, error) {
 		return files.Path{}, err
 	}
 	defer content.Close()
-	held, err := w.result.spool.Hold(content, stream.Name)
+	held, err := w.result.spool.Hold(w.ctx, content, stream.Name)
 	if err != nil {
 		return files.Path{}, fmt.Errorf("%s: %w", stream.Root, err)
 	}
