@@ -133,6 +133,15 @@ func (m *manifest) stageTable(ctx context.Context, db *store.DB, s *loaders.Sour
 	if err != nil {
 		return "", err
 	}
+	if m.Format == script.CSV {
+		resaved, err := hasSpreadsheetHeader(path)
+		if err != nil {
+			return "", err
+		}
+		if resaved {
+			return "", s.UnreadExport(name, "this table of an export was saved again by a spreadsheet; "+resavedAdvice)
+		}
+	}
 	if m.Version == 0 {
 		m.Version, err = m.formatOf(ctx, db, path)
 	}
@@ -146,6 +155,7 @@ func (m *manifest) stageTable(ctx context.Context, db *store.DB, s *loaders.Sour
 }
 
 func (m manifest) checkWhole(ctx context.Context, db *store.DB, t *schema.Table, path, hash string) error {
+	wantHash, hasHash := m.Hashes[filepath.Base(path)]
 	rows, err := db.Count(ctx, m.source(t, path))
 	if err != nil {
 		return err
@@ -153,8 +163,21 @@ func (m manifest) checkWhole(ctx context.Context, db *store.DB, t *schema.Table,
 	if want, known := m.Rows[t.Name]; known && rows != want {
 		return fmt.Errorf("it has %d rows, and %d were exported; is it cut short?", rows, want)
 	}
-	if want, known := m.Hashes[filepath.Base(path)]; known && hash != want {
-		return fmt.Errorf("it was changed, or is from another export; export again, or remove %s to load it as it is", manifestFile)
+	switch {
+	case hash == wantHash:
+		return nil
+	case hasHash && m.Format == script.CSV:
+		return fmt.Errorf("it was changed, or is from another export. Was it saved again? Then %s. "+
+			"After a change of your own, remove %s to load it as it is", resavedAdvice, manifestFile)
+	case hasHash:
+		return fmt.Errorf("it was changed, or is from another export; export again, or remove %s to load it as it is",
+			manifestFile)
+	case m.Format == script.CSV:
+		err = checkValues(ctx, db, m.source(t, path))
 	}
-	return nil
+	if err != nil && ctx.Err() == nil {
+		firstLine, _, _ := strings.Cut(err.Error(), "\n")
+		return fmt.Errorf("%s. Was it saved again? Then %s", firstLine, resavedAdvice)
+	}
+	return err
 }
