@@ -23,7 +23,7 @@ func maskSecrets(report *schema.Report) {
 	masked := maskedTexts{}
 	maskNotices(report.Notices)
 	for _, run := range report.Runs {
-		RenameModule(run, path.Base(run.Executable), programName(run.Executable))
+		maskProgram(run)
 		run.App = secret.Text(run.App)
 		maskFacts(&run.Facts)
 		maskNotices(run.Notices)
@@ -47,6 +47,18 @@ func maskSecrets(report *schema.Report) {
 			for _, text := range []*string{&advice.Module, &advice.Title, &advice.Text, &advice.Remedy} {
 				*text = masked.of(*text)
 			}
+		}
+	}
+}
+
+// maskProgram gives the executable's module its masked name.
+func maskProgram(run *schema.Run) {
+	name := path.Base(run.Executable)
+	masked := programName(run.Executable)
+	RenameModule(run, name, masked)
+	for i := range run.Advice {
+		if run.Advice[i].Module == name {
+			run.Advice[i].Module = masked
 		}
 	}
 }

@@ -45,7 +45,7 @@ func checkBox(colour, finding, explanation string) string {
 // summaryTabs has the newer table of loops in its first tab, and the older one in its second.
 var summaryTabs = `<div id="tab0-1">` +
 	checkBox("#8cd98c", "[ 2.93 / 3 ] Optimization level option is correctly used", "") +
-	checkBox("#ffa64d", "[ 2.4 / 3 ] Most time is from functions compiled with -g", "Good.<br>Add -fno-omit-frame-pointer") +
+	checkBox("#ffa64d", "[ 2.4 / 3 ] Functions are compiled with -g", "Good.<br>Add -fno-omit-frame-pointer") +
 	`<table><tr><th>Loop ID<th>Analysis</tr>
 	<tr><td><span>&#x25BA;</span>Loop 4 - g++<span class="span_expand">&#43;</span></td><td>80 %</td></tr>
 	<tr class="_tree_hidden"><td>A group</td><td></td></tr>
