@@ -50,7 +50,8 @@ func isFlatExperiment(root files.Path) bool {
 }
 
 func flatReads(name string, isFolder bool) bool {
-	isProfile := path.Dir(name) == sharedFolder && hasAnyPrefix(path.Base(name), []string{flatFunctionsFile, flatLoopsFile})
+	isNamedAfterList := hasAnyPrefix(path.Base(name), []string{flatFunctionsFile, flatLoopsFile})
+	isProfile := isNamedAfterList && path.Dir(name) == sharedFolder
 	return isProfile && !isFolder || experimentReads(name, isFolder)
 }
 
@@ -180,15 +181,18 @@ func (r *reader) flatList(file files.Path, kind vocab.Kind) (*schema.Run, error)
 
 // flatTable reads a grid that must hold one table of the given kind, for one run.
 func (r *reader) flatTable(g *grid.Grid, kind vocab.Kind) (*schema.Run, error) {
+	if len(g.Rows) == 0 {
+		return nil, grid.Errorf(g.File, 0, "the file is empty")
+	}
 	tables, err := r.vocab.Read(g)
 	if err != nil {
 		return nil, err
 	}
-	if len(tables) != 1 || tables[0].Kind != kind || len(tables[0].Runs) != 1 || g.Rows[0].Open {
-		return nil, grid.Errorf(g.File, 1, "the file is cut short, or this is not the header that MAQAO writes there")
+	table, err := r.onlyTable(g, tables, kind)
+	if err != nil {
+		return nil, err
 	}
-	r.Notices = append(r.Notices, tables[0].Notices...)
-	return tables[0].Runs[0], nil
+	return table.Runs[0], nil
 }
 
 func (r *reader) flatThread(run *schema.Run, file files.Path) error {

@@ -218,8 +218,8 @@ func TestRegionsWithoutAddresses(t *testing.T) {
 }
 
 func TestQuotedHeadersAndBarriersAreNoReports(t *testing.T) {
-	const barriers = "module_name_offset,par_reg_module_name_offset,thread_num,kind,sync_time_sum,nb_instances,fct_name\n" +
-		"/a/app:255,/a/app:255,0,barrier_implicit,0.5,3,f\n"
+	const barriers = "module_name_offset,par_reg_module_name_offset,thread_num,kind,sync_time_sum," +
+		"nb_instances,fct_name\n/a/app:255,/a/app:255,0,barrier_implicit,0.5,3,f\n"
 	folder := fixture.Write(t, madeup.Files{
 		"tool.c":           "fputs(\"" + strings.TrimSpace(promptHeader) + "\\n\", out);\nexit(0);\n",
 		"parse.py":         "HEADER = '''\n" + promptHeader + "'''\nprint(HEADER, 1)\n",

@@ -102,7 +102,10 @@ func sumRegions(processes []*schema.Run) (sums []schema.Region) {
 	for _, process := range processes {
 		occurrences := map[key]int{}
 		for _, region := range process.Regions {
-			alike := key{region.Module, region.Address, region.Function, region.Line, region.Level, region.AncestorThread, 0}
+			alike := key{
+				module: region.Module, address: region.Address, function: region.Function,
+				line: region.Line, level: region.Level, ancestor: region.AncestorThread,
+			}
 			k := alike
 			k.occurrence = occurrences[alike]
 			occurrences[alike]++

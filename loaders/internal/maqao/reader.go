@@ -163,6 +163,11 @@ func (r *reader) table(file files.Path, kind vocab.Kind) (vocab.Table, error) {
 	if err != nil {
 		return vocab.Table{}, err
 	}
+	return r.onlyTable(g, tables, kind)
+}
+
+// onlyTable returns the one table, of one run and of the given kind, that a file must have given.
+func (r *reader) onlyTable(g *grid.Grid, tables []vocab.Table, kind vocab.Kind) (vocab.Table, error) {
 	header := g.Rows[0]
 	if len(tables) != 1 || tables[0].Kind != kind || len(tables[0].Runs) != 1 || header.Open {
 		return vocab.Table{}, grid.Errorf(g.File, header.Line,

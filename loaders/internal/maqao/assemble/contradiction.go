@@ -31,7 +31,9 @@ func contradiction(a, b *schema.Run) string {
 	})
 	// The tree of functions and the table of loops of one run work their figures out in different ways.
 	onlyLoops := len(a.Functions)+len(b.Functions) == 0
-	loops := compare(withModules(a.Loops, b.Loops), withModules(b.Loops, a.Loops), loopKey, func(x, y *schema.Loop) bool {
+	loopsA := withModules(a.Loops, b.Loops)
+	loopsB := withModules(b.Loops, a.Loops)
+	loops := compare(loopsA, loopsB, loopKey, func(x, y *schema.Loop) bool {
 		if onlyLoops {
 			return sameCost(&x.Cost, &y.Cost) && within(x.Inclusive, y.Inclusive, twoDecimals)
 		}
