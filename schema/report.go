@@ -42,8 +42,17 @@ type Run struct {
 	Advice           []Advice
 	Activity         []Activity
 
+	// ThreadSpans has the threads' start and end, where the profiler tells them. It is not stored.
+	ThreadSpans []ThreadSpan
+
 	// AllLoops is set when Loops holds every sampled loop, not only the hot ones.
 	AllLoops bool
+}
+
+// ThreadSpan is when a thread began and ended, in seconds on a clock that its machine's threads share.
+type ThreadSpan struct {
+	Thread
+	Start, End float64
 }
 
 // Info is a row of reports.

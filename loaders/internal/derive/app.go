@@ -11,6 +11,9 @@ const UnnamedProgram = "binary"
 
 // appOf returns the executable's name, or else that of the costliest module that is no runtime library.
 func appOf(run *schema.Run) string {
+	if isLauncher(run.Executable) {
+		return programName(cmp.Or(launchedProgram(run), run.Executable))
+	}
 	if run.Executable != "" {
 		return programName(run.Executable)
 	}

@@ -3,7 +3,7 @@
 // keys of its code. It also masks secrets. It reads no file.
 //
 // [CountWorkers] comes first, since a format may need the workers to complete its figures. [Finish]
-// does the rest.
+// does the rest, and joins the threads that follow each other, which takes complete figures.
 package derive
 
 import (
@@ -27,6 +27,7 @@ func Finish(report *schema.Report, o Overrides) {
 	for i, run := range report.Runs {
 		run.Index = schema.Of(int64(i))
 		run.App = cmp.Or(o.App, appOf(run))
+		joinThreads(run, o)
 		completeCategories(run)
 	}
 	groupRepeats(report.Runs)

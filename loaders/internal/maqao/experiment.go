@@ -14,6 +14,7 @@ import (
 
 // runFiles is where one run's files are.
 type runFiles struct {
+	number         int // MAQAO's, from 0
 	profile, facts folder
 }
 
@@ -45,32 +46,42 @@ func (r *reader) experiment() error {
 			return &format.AbortedError{Path: root.String()}
 		}
 		r.Notices = nil // The runs are not passed over after all: the pages have them.
-		return r.pages(pages.Path)
+		if err := r.pages(pages.Path); err != nil {
+			return err
+		}
+		return r.scaling(root, folder{})
+	}
+	static, err := r.list(root.Join(staticFolder))
+	if err != nil {
+		return err
 	}
 
 	r.Info.Format = "experiment"
 	for _, f := range runs {
 		run := &schema.Run{}
 		r.Runs = append(r.Runs, run)
-		threshold, err := r.facts(run, f.facts, shared, root)
+		threshold, err := r.factsOfRun(run, f, shared, root, static)
 		if err != nil {
 			return err
 		}
 		if err := r.profile(run, f.profile, threshold); err != nil {
 			return err
 		}
-		if err := r.experimentRegions(run, f.facts, root, len(runs) == 1); err != nil {
+		if err := r.experimentRegions(run, f.facts, root, len(runs) == 1 && f.number == 0); err != nil {
 			return err
 		}
 	}
-	// A stability report's pages are summaries, and none of its runs' own.
-	isStability := !pages.has(treePage) && pages.has("functions.html")
-	if isStability || len(runs) != len(allRuns) {
-		pages = folder{}
+	if err := r.scaling(root, pages); err != nil {
+		return err
+	}
+	pages, err = r.pagesOfRuns(pages, shared, runs, allRuns)
+	if err != nil {
+		return err
 	}
 	if err := r.supplement(runs, pages); err != nil {
 		return err
 	}
+	r.warnOfMissingFacts(runs, shared)
 	return r.details(detailFolders{runs, pages})
 }
 
@@ -86,6 +97,7 @@ func (r *reader) listRuns(shared folder) ([]runFiles, error) {
 			return nil, err
 		}
 		run := byNumber[number]
+		run.number = number
 		switch {
 		case !isProfile:
 			run.facts = f
@@ -116,8 +128,7 @@ func (r *reader) withProfile(runs []runFiles) ([]runFiles, error) {
 			return nil, grid.Errorf(f.profile.Join(functionsFile).String(), 0,
 				"the file is missing, though the threads' files are there")
 		default:
-			origin := schema.At(cmp.Or(f.facts.String(), f.profile.String()), 0)
-			r.Noticef(origin, "this run has no profile and is passed over")
+			r.warnOfReport(cmp.Or(f.facts.String(), f.profile.String()), "this run has no profile and is passed over")
 		}
 	}
 	return profiled, nil
@@ -145,11 +156,16 @@ func (r *reader) findPages() (folder, error) {
 // supplement adds what is not in the runs' own folders.
 func (r *reader) supplement(runs []runFiles, pages folder) error {
 	first := r.Runs[0]
-	lacksFacts := first.Executable == "" || !first.Wall.Valid || !first.ObservedThreads.Valid
+	lacksFacts := slices.ContainsFunc(r.Runs, func(run *schema.Run) bool {
+		return run.Executable == "" || !run.Wall.Valid || !run.ObservedThreads.Valid
+	})
 	if lacksFacts && pages.has(indexPage) {
 		if err := r.page(pages.Join(indexPage), true); err != nil {
 			return err
 		}
+	}
+	if err := r.headingVersion(pages); err != nil {
+		return err
 	}
 	for _, run := range r.Runs {
 		assemble.RenameBinary(run, run.Executable)

@@ -13,16 +13,26 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
+// staticFolder is where some versions put local_vars.txt.
+const staticFolder = "static_data"
+
+// The files of a run's facts, each with the newer name first.
+var (
+	metricsFiles   = []string{"global_metrics.csv", "global_metrics.lua"}
+	configFiles    = []string{"config.json", "config.lua"}
+	variablesFiles = []string{"local_vars.csv", "local_vars.txt"}
+)
+
 // facts reads a run's metrics, configuration, machine and environment. Before
-// runs had folders of their own, these files were in shared or at the root.
+// runs had folders of their own, these files were in shared, static_data or the root.
 // It returns the coverage below which MAQAO leaves code out.
 func (r *reader) facts(run *schema.Run, folders ...folder) (threshold float64, err error) {
-	if file, ok := firstIn(folders, "global_metrics.csv", "global_metrics.lua"); ok {
+	if file, ok := firstIn(folders, metricsFiles...); ok {
 		if err := r.metrics(run, file); err != nil {
 			return 0, err
 		}
 	}
-	if file, ok := firstIn(folders, "config.json", "config.lua"); ok {
+	if file, ok := firstIn(folders, configFiles...); ok {
 		config, err := r.settings(file)
 		if err != nil {
 			return 0, err
@@ -33,7 +43,7 @@ func (r *reader) facts(run *schema.Run, folders ...folder) (threshold float64, e
 		r.configure(run, config)
 		threshold, _ = strconv.ParseFloat(config.Get("object_coverage_threshold").Text, 64) // It is 0 if unset.
 	}
-	if file, ok := firstIn(folders, "local_vars.csv", "local_vars.txt"); ok {
+	if file, ok := firstIn(folders, variablesFiles...); ok {
 		variables, err := r.settings(file)
 		if err != nil {
 			return 0, err
@@ -44,6 +54,20 @@ func (r *reader) facts(run *schema.Run, folders ...folder) (threshold float64, e
 	}
 	run.Label = cmp.Or(run.Label, run.Config)
 	return threshold, r.environment(run, folders)
+}
+
+// factsOfRun is facts for one of an experiment's runs. What lies outside the runs' own folders
+// describes the first run, from which the others differ.
+func (r *reader) factsOfRun(run *schema.Run, f runFiles, outer ...folder) (threshold float64, err error) {
+	if f.number == 0 {
+		return r.facts(run, append([]folder{f.facts}, outer...)...)
+	}
+	threshold, err = r.facts(run, f.facts)
+	if _, isConfigured := f.facts.first(configFiles...); err != nil || !isConfigured {
+		return threshold, err
+	}
+	// The run's configuration has set the variables in which it differs.
+	return threshold, r.environment(run, outer)
 }
 
 // firstIn returns a file from the first of the folders that has any of the names.

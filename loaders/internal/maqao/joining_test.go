@@ -106,7 +106,7 @@ func TestStabilityPagesStayOutOfTheRepeats(t *testing.T) {
 	report := loadFiles(t, files)
 	report.want(want)
 	report.want("runs: profiled_s", null, null, null)
-	report.want("notices: message")
+	report.want("notices where message=*passed: message")
 }
 
 func TestProfileByItself(t *testing.T) {

@@ -75,6 +75,7 @@ func isPage(name string) bool { return strings.HasSuffix(name, ".html") }
 var runFilePrefixes = []string{
 	"lprof_functions", "lprof_loops", "lprof_categorization", "lprof_ranks", "lprof_mpi_ranks",
 	"global_metrics.", "local_vars.", "config.", "expert_loops.", regionsFile, "env",
+	commandFile,
 }
 
 func isRunFile(name string) bool { return hasAnyPrefix(path.Base(name), runFilePrefixes) }

@@ -44,6 +44,9 @@ func (r *reader) pages(folder files.Path) error {
 	if err != nil {
 		return err
 	}
+	if err := r.pageFacts(listed); err != nil {
+		return err
+	}
 	return r.details(detailFolders{pages: listed})
 }
 
@@ -54,6 +57,12 @@ func (r *reader) page(file files.Path, fillOnly bool) error {
 		return err
 	}
 	for _, t := range tables {
+		// Neither position nor label would tell whose figures these are.
+		if len(r.Runs) > 0 && len(t.Runs) != len(r.Runs) && slices.ContainsFunc(t.Runs, lacksLabel) {
+			r.warnOfReport(file.String(), "a table has %d runs and the report %d; it is passed over",
+				len(t.Runs), len(r.Runs))
+			continue
+		}
 		r.AddByPosition(t, fillOnly)
 	}
 	if len(tables) > 0 {
@@ -67,6 +76,8 @@ func (r *reader) page(file files.Path, fillOnly bool) error {
 	}
 	return nil
 }
+
+func lacksLabel(run *schema.Run) bool { return run.Label == "" }
 
 // regionPages adds the OpenMP regions from any page that has no other known use.
 func (r *reader) regionPages(folder files.Path, entries []files.Entry) error {

@@ -51,6 +51,8 @@ func (r *reader) profile(run *schema.Run, f folder, threshold float64) error {
 		found := t.Runs[0]
 		run.Categories = found.Categories
 		run.ThreadCategories = found.ThreadCategories
+		run.ThreadSpans = found.ThreadSpans
+		run.Event = found.Event
 		run.Profiled = run.Profiled.Or(found.Profiled)
 		for i := range run.ThreadCategories {
 			ranks.set(&run.ThreadCategories[i].Thread)
@@ -60,6 +62,7 @@ func (r *reader) profile(run *schema.Run, f folder, threshold float64) error {
 		return err
 	}
 	warnOfTruncatedLists(run, f, threshold)
+	warnOfMissingLists(run, f)
 	return nil
 }
 

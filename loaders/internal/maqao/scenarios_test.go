@@ -55,7 +55,6 @@ func TestScenarios(t *testing.T) {
 var unexpected = map[string]string{
 	"functions.code_key": "only its equality with others matters",
 	"runs.setup_key":     "only its equality with others matters",
-	"runs.event":         "the loader does not read it",
 }
 
 // A new column fails here until some scenario expects a value of it.

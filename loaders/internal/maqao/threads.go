@@ -92,6 +92,7 @@ func threadFiles(run *schema.Run, f folder) []threadFile {
 // threads reads the functions and loops of each thread.
 func (r *reader) threads(run *schema.Run, f folder, ranks rankTable, threshold float64) error {
 	list := threadFiles(run, f)
+	warnOfMissingThreads(run, f, list)
 	reserveThreadRows(run, int64(len(list)))
 	common := codeOfAllThreads(run, threshold)
 	for _, t := range list {

@@ -16,9 +16,7 @@ import (
 const roundingError = 0.05
 
 func warn(run *schema.Run, file files.Path, format string, args ...any) {
-	notice := vocab.Noticef(schema.At(file.String(), 0), format, args...)
-	notice.Warning = true
-	run.Notices = append(run.Notices, notice)
+	run.Notices = append(run.Notices, vocab.Warningf(schema.At(file.String(), 0), format, args...))
 }
 
 // code is a function or a loop.

@@ -170,6 +170,7 @@ func readCategories(g *grid.Grid) (Table, error) {
 	table := Table{Origin: schema.At(g.File, header.Line), Kind: Facts}
 	t := newCategoryTable(g.File, header)
 	eventColumn := slices.Index(header.Cells, "Metric")
+	spans := findSpanColumns(header)
 	var run *schema.Run
 	var at schema.Thread
 	var hasRunRow, hasNodeRow bool
@@ -186,11 +187,13 @@ func readCategories(g *grid.Grid) (Table, error) {
 		if run == nil || label != "" {
 			// "Reference Run" is what a page calls a run that has no label.
 			run = &schema.Run{Label: strings.TrimPrefix(label, "Reference Run")}
+			run.Event = row.Cell(eventColumn)
 			table.Runs = append(table.Runs, run)
 		}
 		switch {
 		case rowScope == ofThread:
 			addThreadCategories(run, at, shares, time)
+			spans.add(run, at, row)
 		case rowScope == ofRun:
 			run.Categories = shares
 			run.Profiled = time

@@ -96,7 +96,7 @@ func (r *record) eachRun(row grid.Row, read func(*schema.Run) error) error {
 			return err
 		}
 		// A comparison has NA for code that only the other runs have.
-		if len(r.table.Runs) > 1 && r.isBlank() {
+		if len(r.table.Runs) > 1 && (r.isBlank() || r.isOthersFunction()) {
 			continue
 		}
 		err = read(run)
@@ -105,6 +105,24 @@ func (r *record) eachRun(row grid.Row, read func(*schema.Run) error) error {
 		}
 	}
 	return nil
+}
+
+// isOthersFunction reports whether a row has zeros, in place of NA, for a function that no thread of
+// the run was in. A cold function of the run's own also has 0%, but has a thread.
+func (r *record) isOthersFunction() bool {
+	if r.kind != Functions || !r.has[fThreads] {
+		return false
+	}
+	// In a tree, the row may hold others that were sampled.
+	if _, mark := stripMark(r.peek(fName)); mark != noMark {
+		return false
+	}
+	for _, f := range r.fields {
+		if f.isMeasured() && r.values[f].V != 0 {
+			return false
+		}
+	}
+	return r.values[fThreads].V == 0
 }
 
 // function takes a function's figures. printed is its name as the row has it.
