@@ -44,14 +44,14 @@ func (s *Source) IsExport() bool {
 // UnreadExport returns the error for an export with a file that is recognised and not read. The reason
 // says what the file is, and what to give instead.
 func (s *Source) UnreadExport(name, reason string) error {
-	return s.turnAway(&format.UnreadError{Path: s.matches[0].Path.Join(name).String(), Reason: reason})
+	return s.turnAway(&format.UnreadError{Path: name, Reason: reason})
 }
 
 // OpenExported opens a file of an export.
 func (s *Source) OpenExported(name string) (io.ReadCloser, error) {
 	file, err := format.OpenContent(s.matches[0].Path.Join(name))
 	if unread, ok := errors.AsType[*format.UnreadError](err); ok {
-		return nil, s.turnAway(unread)
+		return nil, s.UnreadExport(name, unread.Reason)
 	}
 	return file, err
 }

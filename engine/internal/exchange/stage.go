@@ -23,9 +23,13 @@ func readManifest(s *loaders.Source) (manifest, error) {
 	m := manifest{Format: script.Parquet}
 	f, err := s.OpenExported(manifestFile)
 	if errors.Is(err, fs.ErrNotExist) { // only the tables were copied
-		if f, err = s.OpenExported("reports.parquet"); err != nil {
+		f, err = s.OpenExported("reports.parquet")
+		if errors.Is(err, fs.ErrNotExist) {
 			m.Format = script.CSV
 			return m, nil
+		}
+		if err != nil {
+			return m, err
 		}
 		return m, f.Close()
 	}
