@@ -29,11 +29,13 @@ type row struct {
 	Texts         schema.Map[string]
 	RequiredTexts schema.Map[string]
 	Doubles       schema.Map[float64]
+	Words         []string
+	Numbers       []int64
 }
 
 var rowTypes = []schema.Type{
 	schema.BigInt, schema.Boolean, schema.Text, schema.Text, schema.Double, schema.BigInt, schema.Timestamp,
-	schema.TextMap, schema.TextMap, schema.DoubleMap,
+	schema.TextMap, schema.TextMap, schema.DoubleMap, schema.TextList, schema.BigIntList,
 }
 
 // createTable makes a table of rows, with the key of the table of notices, whose run may be NULL.
@@ -129,6 +131,13 @@ func randomMap[V string | float64](random *rand.Rand, value func(*rand.Rand) V) 
 	return m
 }
 
+func randomList[V string | int64](random *rand.Rand, value func(*rand.Rand) V) (list []V) {
+	for range pick(random, 0, 1, 7) {
+		list = append(list, value(random))
+	}
+	return list
+}
+
 func randomRows(random *rand.Rand, firstID, count int) []row {
 	rows := make([]row, count)
 	for i := range rows {
@@ -144,6 +153,8 @@ func randomRows(random *rand.Rand, firstID, count int) []row {
 			Texts:         randomMap(random, randomText),
 			RequiredTexts: randomMap(random, randomText),
 			Doubles:       randomMap(random, randomDouble),
+			Words:         randomList(random, randomText),
+			Numbers:       randomList(random, (*rand.Rand).Int64),
 		}
 	}
 	return rows
@@ -171,6 +182,10 @@ func driverMap[V string | float64](m schema.Map[V], repair func(V) V) duckdb.Ord
 func appendByDriver(t testing.TB, appender *duckdb.Appender, key [3]string, rows []row) {
 	t.Helper()
 	for _, r := range rows {
+		var words []string
+		for _, word := range r.Words {
+			words = append(words, valid(word))
+		}
 		err := appender.AppendRow(
 			valid(key[0]), valid(key[1]), orNull(valid(key[2]), key[2] != ""),
 			r.ID.V,
@@ -183,6 +198,8 @@ func appendByDriver(t testing.TB, appender *duckdb.Appender, key [3]string, rows
 			orNull(driverMap(r.Texts, valid), len(r.Texts) > 0),
 			driverMap(r.RequiredTexts, valid),
 			orNull(driverMap(r.Doubles, func(v float64) float64 { return v }), len(r.Doubles) > 0),
+			orNull(words, len(words) > 0),
+			orNull(r.Numbers, len(r.Numbers) > 0),
 		)
 		if err != nil {
 			t.Fatal(err)
