@@ -54,26 +54,39 @@ func costByModule(run *schema.Run) map[string]float64 {
 	return costs
 }
 
-// RenameModule gives a module another name in all the functions and loops of a run.
+// RenameModule gives a module another name in all the tables of a run.
 func RenameModule(run *schema.Run, from, to string) {
 	if from == to {
 		return
 	}
-	rename := func(n *schema.Names) {
-		if n.Module == from {
-			n.Module = to
+	rename := func(module *string) {
+		if *module == from {
+			*module = to
 		}
 	}
 	for i := range run.Functions {
-		rename(&run.Functions[i].Names)
+		rename(&run.Functions[i].Module)
 	}
 	for i := range run.Loops {
-		rename(&run.Loops[i].Names)
+		rename(&run.Loops[i].Module)
 	}
 	for i := range run.ThreadFunctions {
-		rename(&run.ThreadFunctions[i].Names)
+		rename(&run.ThreadFunctions[i].Module)
 	}
 	for i := range run.ThreadLoops {
-		rename(&run.ThreadLoops[i].Names)
+		rename(&run.ThreadLoops[i].Module)
+	}
+	for i := range run.CallFrames {
+		rename(&run.CallFrames[i].Module)
+	}
+	for i := range run.CallEdges {
+		rename(&run.CallEdges[i].CallerModule)
+		rename(&run.CallEdges[i].CalleeModule)
+	}
+	for i := range run.Counters {
+		rename(&run.Counters[i].Module)
+	}
+	for i := range run.Advice {
+		rename(&run.Advice[i].Module)
 	}
 }

@@ -56,11 +56,6 @@ func maskProgram(run *schema.Run) {
 	name := path.Base(run.Executable)
 	masked := programName(run.Executable)
 	RenameModule(run, name, masked)
-	for i := range run.Advice {
-		if run.Advice[i].Module == name {
-			run.Advice[i].Module = masked
-		}
-	}
 }
 
 func maskFacts(f *schema.Facts) {

@@ -94,15 +94,18 @@ func (r *reader) plausible(chains []chain, file files.Path) []chain {
 }
 
 func chainReads(name string, isFolder bool) bool {
-	if !strings.HasPrefix(name, sharedFolder+"/lprof") {
-		return false
-	}
+	parts := strings.SplitN(name, "/", 3)
+	return len(parts) == 3 && strings.HasPrefix(name, sharedFolder+"/lprof") && profileChainReads(parts[2], isFolder)
+}
+
+// profileChainReads is the same for the paths below a folder of lprof's files.
+func profileChainReads(name string, isFolder bool) bool {
 	if isFolder {
-		return depthOf(name) == 2 && path.Base(name) == chainsFolder
+		return name == chainsFolder
 	}
 	base := path.Base(name)
 	isChainFile := base == functionChainsFile || base == loopChainsFile || base == dictionaryFile
-	return isChainFile && depthOf(name) == 3 && path.Base(path.Dir(name)) == chainsFolder
+	return isChainFile && path.Dir(name) == chainsFolder
 }
 
 func chainPageReads(name string, isFolder bool) bool {

@@ -116,7 +116,9 @@ func experimentReads(name string, isFolder bool) bool {
 	return isRunFile(name) || name == optionsFile || isStaticFolder(path.Dir(name))
 }
 
-func profileReads(name string, isFolder bool) bool { return !isFolder && isRunFile(name) }
+func profileReads(name string, isFolder bool) bool {
+	return !isFolder && isRunFile(name) || profileChainReads(name, isFolder)
+}
 
 func pagesReads(name string, isFolder bool) bool {
 	if !isFolder && depthOf(name) == 0 {

@@ -18,7 +18,10 @@ func (r *reader) loneProfile() error {
 	}
 	r.Info.Format = "csv"
 	r.Runs = []*schema.Run{{}}
-	return r.profile(r.Runs[0], f, 0)
+	if err := r.profile(r.Runs[0], f, 0); err != nil {
+		return err
+	}
+	return r.callChains(detailFolders{runs: []runFiles{{profile: f}}})
 }
 
 // profile reads lprof's files for one run.

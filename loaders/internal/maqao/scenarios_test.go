@@ -54,6 +54,8 @@ func TestScenarios(t *testing.T) {
 // unexpected gives the reason for each column of which no scenario expects a value.
 var unexpected = map[string]string{
 	"functions.code_key": "only its equality with others matters",
+	"functions.calls":    "MAQAO does not count calls",
+	"call_edges.calls":   "MAQAO does not count calls",
 	"runs.setup_key":     "only its equality with others matters",
 }
 

@@ -96,6 +96,13 @@ func merge(dst, src *schema.Run, fillOnly bool) {
 	dst.ThreadCategories = orElse(dst.ThreadCategories, src.ThreadCategories)
 	dst.ThreadFunctions = orElse(dst.ThreadFunctions, src.ThreadFunctions)
 	dst.ThreadLoops = orElse(dst.ThreadLoops, src.ThreadLoops)
+	dst.Advice = orElse(dst.Advice, src.Advice)
+	dst.Activity = orElse(dst.Activity, src.Activity)
+	if len(dst.CallPaths) == 0 { // The paths refer to the frames, so all come from one source.
+		dst.CallPaths = src.CallPaths
+		dst.CallFrames = src.CallFrames
+		dst.CallEdges = src.CallEdges
+	}
 	dst.Notices = append(dst.Notices, src.Notices...)
 }
 
