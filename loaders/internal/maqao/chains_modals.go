@@ -26,7 +26,7 @@ func parseModal(file, text string, isOwnPage bool) (map[int][]chain, error) {
 	if isOwnPage {
 		sections = [][]int{{0, 0, 0, 0}}
 	}
-	modal := modalReader{file: file, tooltips: modalTooltips(text)}
+	modal := modalReader{file: file, tooltips: tooltipEntries(text)}
 	byRun := map[int][]chain{}
 	for i, at := range sections {
 		end := len(text)
@@ -50,8 +50,9 @@ func parseModal(file, text string, isOwnPage bool) (map[int][]chain, error) {
 	return byRun, nil
 }
 
-// modalTooltips returns the entries of the script's array, still escaped. It has one to a line.
-func modalTooltips(text string) []string {
+// tooltipEntries returns the entries of a script's array tooltips_texts, still escaped.
+// The array is not valid JavaScript in every version, but has one entry to a line.
+func tooltipEntries(text string) []string {
 	const opening = "tooltips_texts = ['"
 	at := strings.LastIndex(text, opening)
 	if at < 0 {

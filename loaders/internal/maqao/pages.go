@@ -155,10 +155,8 @@ func restoreNames(page *grid.Page) {
 	}
 	var tooltips []string
 	for _, script := range page.Scripts {
-		// The array is not valid JavaScript in every version, but has one entry to a line.
-		if _, array, ok := strings.Cut(script, "tooltips_texts = ['"); ok {
-			array, _, _ = strings.Cut(array, "'];")
-			tooltips = strings.Split(array, "',\n'")
+		if entries := tooltipEntries(script); entries != nil {
+			tooltips = entries
 		}
 	}
 	for _, hint := range page.Hints {
