@@ -41,7 +41,8 @@ var asOnPage = cmp.Comparer(func(a, b schema.Float) bool { return a.Valid == b.V
 func TestRealStaticAnalysisAgreesWithPages(t *testing.T) {
 	for _, name := range []string{
 		"2.15/nbody-omp-scaling", "2.20/init-aarch64", "2026.0/mg/omp-g++", // These have the pages of their loops.
-		"2.13/baseline", "2.15/bt-mz-mpi-scaling", "2.16/nbody/opt2-gcc", "2.20/titanic/python3.9", "2026.0/mg/omp-aocc",
+		"2.13/baseline", "2.15/bt-mz-mpi-scaling", "2.16/nbody/opt2-gcc",
+		"2.20/titanic/python3.9", "2026.0/mg/omp-aocc",
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := fixture.Real(t, name)
@@ -90,7 +91,8 @@ func compareAnalysis(t *testing.T, directory, pages *schema.Run, hasLoopPages bo
 
 func TestRealStaticAdviceIsPlainProblems(t *testing.T) {
 	unwanted := []string{"<<", "</", "<li", "&gt;", "►", "/home/", "Found no", "is fully vectorized", "intensity"}
-	for _, name := range []string{"2.10/amg-mpi", "2.13/s13-html", "2026.0/mg/mpi-gfortran", "2026.0/cp2k-html/master"} {
+	names := []string{"2.10/amg-mpi", "2.13/s13-html", "2026.0/mg/mpi-gfortran", "2026.0/cp2k-html/master"}
+	for _, name := range names {
 		count := 0
 		for _, a := range load(t, fixture.Real(t, name)).Runs[0].Advice {
 			if a.Source != schema.StaticAdvice {
