@@ -3,11 +3,13 @@ package catalog
 import (
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"github.com/perfql/perfql/loaders"
 )
@@ -51,6 +53,10 @@ func (known absences) IsGone(place string) bool {
 func mayExist(path string) bool {
 	if !filepath.IsAbs(path) {
 		return true
+	}
+	// A byte that is not UTF-8 is stored as %E9.
+	if raw, err := url.PathUnescape(path); err == nil && !utf8.ValidString(raw) {
+		path = raw
 	}
 	// If the path goes on below a file, that file is an archive.
 	existing, info := longestExisting(path)

@@ -11,9 +11,10 @@ var neverRead = regexp.MustCompile(`(^|/)static_data/((asm|groups)/|sources/src_
 	`|_one_html/(functions|js|css|images)/`)
 
 // NeedsBinary keeps the call chains of an archive. It goes by the file's name, as its folder may be a link.
-func (f Format) NeedsBinary(name string, head []byte) bool {
+// It keeps a damaged table too, so that this is refused and not missed.
+func (Format) NeedsBinary(name string, _ []byte) bool {
 	base := path.Base(name)
-	return base == "cc_fcts.cc" || base == "cc_loops.cc" || f.Needs(name, head)
+	return base == functionChainsFile || base == loopChainsFile || path.Ext(base) == ".csv"
 }
 
 // Skips leaves packed the parts of an experiment that no claim reads.

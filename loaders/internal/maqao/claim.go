@@ -44,9 +44,6 @@ func (Format) Claim(c format.Candidate) (format.Claim, bool) {
 	return claim, grid.IsText(c.Head) && hasHeader(c.Start(SearchedSize))
 }
 
-// Needs keeps a damaged table of an archive, so that it is refused and not missed.
-func (Format) Needs(name string, _ []byte) bool { return strings.HasSuffix(name, ".csv") }
-
 func claimFolder(c format.Candidate) (format.Claim, bool) {
 	switch {
 	case c.Has(sharedFolder) && isExperiment(c.Folder):
