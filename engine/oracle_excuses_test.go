@@ -28,6 +28,8 @@ const (
 	sequential = "the page adds OpenMP to the type of a run that has one thread in each process"
 )
 
+const withLoopPages = "('2.15/nbody-omp-scaling', '2.20/init-aarch64', '2026.0/mg/omp-g++')"
+
 // excuses lists where MAQAO's pages and its own files do not tell the same.
 var excuses = []excuse{
 	{
@@ -53,7 +55,7 @@ var excuses = []excuse{
 		"2.15 gives helper threads far more time than their few samples, and the page has only the share of samples",
 	},
 	{
-		otherValue, speedups, oldestBare + " AND loop_id IN (76, 86, 1498, 1552, 2028)",
+		otherValue, speedups, oldest + " AND loop_id IN (76, 86, 1498, 1552, 2028)",
 		"where a loop's paths gain unequally, the page of 2.10 averages their speed-ups and that of their mean",
 	},
 
@@ -106,8 +108,18 @@ var excuses = []excuse{
 		"the page of loops leaves out a loop in the runs that never sampled it",
 	},
 	{
-		notOnPages, "loops.vector_length_pct " + strides, oldestBare,
+		notOnPages, "loops.vector_length_pct " + strides, oldest,
 		"the page of loops of 2.10 has no such column",
+	},
+	{
+		notOnPages, "loops.limited_by loops.flops loops.bytes_loaded loops.bytes_stored loops.calls " +
+			"loops.unroll_factor loops.unroll_role",
+		"name NOT IN " + withLoopPages + " OR d.coverage_pct = 0", "only the page of a single loop has them",
+	},
+	{
+		notOnPages, "loops.cycles loops.paths",
+		"name NOT IN " + withLoopPages + " AND (p.cycles IS NULL OR d.paths = 1) OR d.coverage_pct = 0",
+		"without the loops' own pages, the expert summary lacks some loops, and writes 1 for unknown paths too",
 	},
 	{
 		notOnPages, "functions.max_thread_s loops.max_thread_s loops.inclusive_max_thread_s",

@@ -198,6 +198,9 @@ func (r *reader) loneFile(file files.Path) error {
 	if !slices.ContainsFunc(r.Runs, hasFigures) {
 		return grid.Errorf(file.String(), int(tables[0].OriginLine.V), "the table has a header and no rows")
 	}
+	if kind == "text" {
+		return r.textAnalysis(file)
+	}
 	return nil
 }
 
