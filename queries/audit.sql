@@ -21,6 +21,12 @@ WITH sums AS (
     FROM loops GROUP BY ALL
     UNION ALL
     SELECT app, report, run, 'categories', NULL, NULL, _sum(coverage_pct), count(*), NULL FROM categories GROUP BY ALL
+), steps AS (
+    -- The oldest directories state no version, and take their shares from times that are rounded to 0.01 s.
+    SELECT app, report, run,
+           greatest(0.01, CASE WHEN format = 'experiment' AND tool_version IS NULL THEN 1 / nullif(profiled_s, 0) END)
+               AS step_pct
+    FROM runs JOIN reports USING (report)
 ), efficiencies AS (
     SELECT app, report, run, loop_id, reported_efficiency, time_s,
            first_value(time_s) OVER own / nullif(time_s, 0) * first_value(workers) OVER own / workers AS expected
@@ -38,7 +44,8 @@ WITH sums AS (
            printf('the loops of %s have %.2f%%, and the function %.2f%%', function, l.total, f.total)
     FROM (FROM sums WHERE what = 'loops') l
     JOIN (FROM sums WHERE what = 'functions') f USING (app, report, run, module, function)
-    WHERE l.total > f.total * CASE WHEN run = 'median' THEN 1.1 ELSE 1 END + 0.0051 * (l.n + f.n) + 0.01
+    JOIN steps USING (app, report, run)
+    WHERE l.total > f.total * CASE WHEN run = 'median' THEN 1.1 ELSE 1 END + 0.51 * step_pct * (l.n + f.n) + 0.01
     UNION ALL
     SELECT app, report, run, 'error',
            printf('loop %d has %.2f%% without its nested loops, and %.2f%% with them',

@@ -9,7 +9,7 @@ type Analysis struct {
 	BytesLoaded  Float  `col:"bytes_loaded" since:"2" doc:"Bytes loaded in one iteration."`
 	BytesStored  Float  `col:"bytes_stored" since:"2" doc:"Bytes stored in one iteration."`
 	Paths        Int    `col:"paths" since:"2" doc:"The ways through the loop's body."`
-	Calls        Float  `col:"calls" since:"2" doc:"Call instructions in one iteration, as a mean over its paths."`
+	Calls        Float  `col:"calls" since:"2" doc:"Distinct functions that one iteration calls, as a mean over its paths."`
 	UnrollFactor Int    `col:"unroll_factor" since:"2" doc:"How many iterations of the source loop one iteration does."`
 	UnrollRole   string `col:"unroll_role" since:"2" doc:"Its part in an unrolled or vectorised source loop, such as main or peel/tail."`
 }
