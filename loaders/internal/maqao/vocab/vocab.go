@@ -112,7 +112,11 @@ func (r *Reader) Read(g *grid.Grid) ([]Table, error) {
 		table, err := readCategorySheet(g)
 		return []Table{table}, err
 	case isSheet(g, "ID"):
-		g = foldPaths(g)
+		folded, err := foldPaths(g)
+		if err != nil {
+			return nil, err
+		}
+		g = folded
 	}
 	s := scanner{Reader: r, grid: g}
 	return s.scan()

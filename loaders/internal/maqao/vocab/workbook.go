@@ -91,8 +91,12 @@ var sheetHeaders = map[string]string{
 
 // foldPaths returns the sheet of loops with one row for each. In the sheet, a loop's row has its
 // measurements, and rows below it have the static analysis of its mean path and then of each path.
-func foldPaths(g *grid.Grid) *grid.Grid {
+func foldPaths(g *grid.Grid) (*grid.Grid, error) {
 	header := g.Rows[0]
+	// Each row is filled to the header's width, which a small file can make huge.
+	if len(g.Rows) > grid.MaxWorkbookCells/len(header.Cells) {
+		return nil, grid.Errorf(g.File, header.Line, "the sheet has more than %d cells", grid.MaxWorkbookCells)
+	}
 	header.Cells = slices.Clone(header.Cells)
 	for i, cell := range header.Cells {
 		header.Cells[i] = cmp.Or(sheetHeaders[cell], cell)
@@ -113,7 +117,7 @@ func foldPaths(g *grid.Grid) *grid.Grid {
 		row.Gap = false
 		folded.Rows = append(folded.Rows, row)
 	}
-	return &folded
+	return &folded, nil
 }
 
 // overlay returns the cells of top, with those of bottom where top has none.
