@@ -51,7 +51,7 @@ func (r *reader) activityOfRun(run *schema.Run, profile folder) error {
 		return nil
 	}
 	if !run.Wall.Valid {
-		warn("there is no wall time to divide into slices")
+		warn("no file states the wall time to divide into slices")
 		return nil
 	}
 	text, err := r.text(file)

@@ -81,7 +81,7 @@ func (r *reader) summariesOfPage(file files.Path) ([]summary, error) {
 		return nil, err
 	}
 	if len(summaries) != len(r.Runs) {
-		r.Noticef(schema.At(file.String(), 0),
+		r.warnOfReport(file.String(),
 			"the summary is of %d run(s) and the report has %d, so its advice is left out", len(summaries), len(r.Runs))
 		return nil, nil
 	}

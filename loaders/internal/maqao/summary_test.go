@@ -79,7 +79,7 @@ func TestComparisonHasAColumnOfChecksForEachRun(t *testing.T) {
 func TestSummaryOfOtherRunsIsNotBorrowed(t *testing.T) {
 	report := loadFiles(t, twoRunsWithSummary(checkBox("#ff4d4d", "[ 0 / 4 ] Loop profile is flat", "")))
 	report.want("advice: title")
-	report.want("notices where origin_file=*summary.html: message", "*of 1 run(s) and the report has 2")
+	report.want("notices where origin_file=*summary.html: message | warning", "*of 1 run(s) and the report has 2 | true")
 }
 
 func TestSummaryOrSlicesOfOneRunAreMissing(t *testing.T) {
