@@ -96,6 +96,26 @@ func TestRenameModule(t *testing.T) {
 	}
 }
 
+func TestRenameModuleInCallsAndAdvice(t *testing.T) {
+	run := &schema.Run{
+		CallFrames: []schema.CallFrame{{Names: schema.Names{Module: "old"}}},
+		CallEdges: []schema.CallEdge{
+			{CallerModule: "old", CalleeModule: "other"},
+			{CallerModule: "other", CalleeModule: "old"},
+		},
+		Counters: []schema.Counter{{Module: "old"}},
+		Advice:   []schema.Advice{{Module: "old"}, {Module: "other"}},
+	}
+	derive.RenameModule(run, "old", "new")
+	got := fmt.Sprintln(run.CallFrames[0].Module,
+		run.CallEdges[0].CallerModule, run.CallEdges[0].CalleeModule,
+		run.CallEdges[1].CallerModule, run.CallEdges[1].CalleeModule,
+		run.Counters[0].Module, run.Advice[0].Module, run.Advice[1].Module)
+	if want := "new new other other new new new other\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestLabelsAndRepeats(t *testing.T) {
 	run := func(label string, facts schema.Facts) *schema.Run { return &schema.Run{Label: label, Facts: facts} }
 	var got []string

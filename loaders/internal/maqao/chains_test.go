@@ -109,6 +109,22 @@ func TestChainFilesOfEveryVersion(t *testing.T) {
 	}
 }
 
+func TestLoneProfileHasItsCallPaths(t *testing.T) {
+	files := madeup.Files{}
+	for name, content := range newestChains.directory() {
+		files[strings.TrimPrefix(name, "shared/lprof_run_0/")] = content
+	}
+	loadFiles(t, files).want(`
+		call_paths where callers_known=true: stack | loop_id | coverage_pct
+		[solve unknown_function unknown_function]  | NULL    | 10
+		[main step solve]                          | NULL    | 10
+		[main step solve]                          | 7       | 30
+		[main solve]                               | 8       | 20
+
+		runs: call_paths_pct
+		70`)
+}
+
 func TestDamagedChainFileIsRefused(t *testing.T) {
 	whole := newestChains.directory()[functionChains]
 	for message, content := range map[string]string{
