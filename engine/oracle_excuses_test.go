@@ -37,6 +37,7 @@ var excuses = []excuse{
 		"d.parallelism || '; OpenMP' = p.parallelism OR d.parallelism = 'Sequential'", sequential,
 	},
 	{otherValue, "run_metrics.text", "metric = 'experiment_type'", sequential},
+	{notOnPages, "runs.event", "true", "only lprof's files name the event that was sampled"},
 	{
 		otherValue, "functions.coverage_deviation loops.coverage_deviation", "name LIKE '2.15/%'",
 		"the page of 2.15 has the population's standard deviation, and its files the sample's",
