@@ -20,14 +20,7 @@
 -- optional: app, run, gain_pct
 -- chart bar: x=kind,target y=gain_pct by=report
 WITH chosen AS MATERIALIZED (
-    -- The runs to advise on. base is the smallest run of the same report.
-    SELECT app, report, run, family, version, wall_s, workers, threads, thread_sum_s, greatest(processes, 1) AS ranks,
-           first_value({'run': run, 'workers': workers})
-               OVER (PARTITION BY app, report ORDER BY is_median DESC, workers, wall_s, run_index, run) AS base
-    FROM _ranked_runs($versions)
-    WHERE wall_s > 0
-    QUALIFY CASE lower($which) WHEN 'largest' THEN size_rank = 1 WHEN 'all' THEN true
-                 ELSE error('which is largest or all, not ' || $which) END
+    FROM _advised($versions, $which) WHERE wall_s > 0
 ), hot_functions AS MATERIALIZED (
     -- Their functions that could matter. is_serial says that few of the workers run one.
     SELECT app, report, run, c.workers, ranks, base, module, code_key, role, _label(function, short_name) AS label,
@@ -51,11 +44,12 @@ WITH chosen AS MATERIALIZED (
     WHERE role <> 'program'
     GROUP BY app, report, run, workers, ranks, role
 ), gains AS (
-    -- Each kind gives app, report, run, target, gain_s and advice, in that order.
+    -- Each kind gives app, report, run, target, gain_s and advice.
     -- {parts}
 )
-SELECT app, report, run, kind, target, gain_s, _speedup(gain_s, wall_s) AS speedup, 100 * gain_s / wall_s AS gain_pct,
+SELECT app, report, run, part AS kind, target, gain_s,
+       _speedup(gain_s, wall_s) AS speedup, 100 * gain_s / wall_s AS gain_pct,
        advice
-FROM gains AS g(kind, app, report, run, target, gain_s, advice) JOIN chosen USING (app, report, run)
+FROM gains JOIN chosen USING (app, report, run)
 WHERE gain_s > 0 AND gain_pct >= $min_pct
 ORDER BY speedup DESC, family, version, run, kind, target, gain_s DESC, advice, app

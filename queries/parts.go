@@ -17,7 +17,8 @@ const (
 // withParts returns the text of a canned query with the files in its folder put in, so that the result stands alone.
 //
 // A part is a comment that describes it, and then one SELECT. The descriptions go into the header, each after its
-// file's name. The SELECTs are joined by UNION ALL, and each gains a first column with that name.
+// file's name. The SELECTs are joined by the names of their columns, so that one may leave out what it does not know.
+// Each gains the column part, with its file's name.
 func withParts(folder fs.FS, name, text string) (string, error) {
 	if !strings.Contains(text, partsLine) {
 		return text, nil
@@ -36,10 +37,10 @@ func withParts(folder fs.FS, name, text string) (string, error) {
 		part := strings.TrimSuffix(path.Base(file), ".sql")
 		description, body := splitPart(string(content))
 		descriptions.WriteString("-- " + part + ": " + description + "\n")
-		selects = append(selects, "    SELECT "+sqltext.Quote(part)+", * FROM (\n"+indent(body)+"    )\n")
+		selects = append(selects, "    SELECT "+sqltext.Quote(part)+" AS part, * FROM (\n"+indent(body)+"    )\n")
 	}
 	text = strings.Replace(text, descriptionsLine, descriptions.String(), 1)
-	return strings.Replace(text, partsLine, strings.Join(selects, "    UNION ALL\n"), 1), nil
+	return strings.Replace(text, partsLine, strings.Join(selects, "    UNION ALL BY NAME\n"), 1), nil
 }
 
 // splitPart returns the comment that a part starts with, as one line, and the SQL after it.

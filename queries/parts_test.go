@@ -18,11 +18,11 @@ func TestNewKindIsOneFile(t *testing.T) {
 -- first: what it is, on two lines.
 -- second: another.
 FROM (
-    SELECT 'first', * FROM (
+    SELECT 'first' AS part, * FROM (
         SELECT 1 -- a remark
     )
-    UNION ALL
-    SELECT 'second', * FROM (
+    UNION ALL BY NAME
+    SELECT 'second' AS part, * FROM (
         SELECT 2
     )
 )

@@ -1,0 +1,14 @@
+-- The runs to advise on.
+--
+-- versions: as in _seen, whose columns it has
+-- which: largest for the run that stands for each report, or all; anything else is an error
+-- column ranks: the processes, and 1 if those are unknown
+-- column base: the run and workers of the same report's smallest run
+CREATE OR REPLACE TEMP MACRO _advised(versions, which) AS TABLE
+SELECT *, greatest(processes, 1) AS ranks,
+       first_value({'run': run, 'workers': workers}) OVER (
+           PARTITION BY app, report ORDER BY coalesce(wall_s > 0, false) DESC, is_median DESC, workers, wall_s,
+                                             run_index, run) AS base
+FROM _ranked_runs(versions)
+QUALIFY CASE lower(which) WHEN 'largest' THEN size_rank = 1 WHEN 'all' THEN true
+             ELSE error('which is largest or all, not ' || which) END
