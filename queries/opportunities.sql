@@ -31,10 +31,8 @@ WITH chosen AS MATERIALIZED (
     WHERE wall_pct >= $min_pct OR coverage_pct >= $min_pct / 5
 ), hot_loops AS MATERIALIZED (
     -- Their loops that could matter.
-    SELECT app, report, run, c.workers, base, module, loop_id, clock_s, work_s,
-           speedup_fully_vectorized, speedup_no_scalar_int,
-           concat('loop ', loop_id, ' in ' || short_name, ' (' || location || ')') AS target
-    FROM _loops() JOIN chosen c USING (app, report, run)
+    SELECT l.*, base, concat('loop ', loop_id, ' in ' || short_name, ' (' || location || ')') AS target
+    FROM _loop_advice('chosen') l JOIN chosen USING (app, report, run)
     WHERE wall_pct >= $min_pct
 ), roles AS MATERIALIZED (
     -- The hot functions of each role together. target names the hottest, and counts the others.
