@@ -104,6 +104,7 @@ var Filters = []Param{
 	{Name: "report", Doc: "only this report, or one version of it such as NAME@1 or NAME@prev; * matches any text"},
 	{Name: "app", Doc: "only this application"},
 	{Name: "run", Doc: "only the runs with this label"},
+	{Name: "function", Doc: "only this function, by its full or short name; of stacks, those that pass through it"},
 	{Name: "top", Doc: "only the first so many rows"},
 }
 

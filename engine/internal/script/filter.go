@@ -21,6 +21,8 @@ import (
 type filters struct {
 	// values has, for each column that is filtered, the values to let through.
 	values map[string][]string
+	// function is the full or short name of the function to let through, or "" for all.
+	function string
 	// top is how many rows to let through, or allRows.
 	top int
 	// versions is what a query that sees the latest versions is asked for: latest, all, or one such as n@1.
@@ -58,6 +60,8 @@ func (s *Session) readFilters(ctx context.Context, script Script) (filters, erro
 			err = f.setTop(value)
 		case "report":
 			err = f.setReports(ctx, s.store, value)
+		case "function":
+			err = f.setFunction(ctx, s, value)
 		default:
 			err = f.setColumn(ctx, s, p.Name, value)
 		}
@@ -137,9 +141,9 @@ func (f filters) where(columns []string) (string, arguments) {
 	return clause, args
 }
 
-// applyFilters wraps report, app, run and top around the result.
+// applyFilters wraps report, app, run, function and top around the result.
 func (r *Result) applyFilters(ctx context.Context, isLast bool) error {
-	if len(r.filters.values) == 0 && r.filters.top == allRows {
+	if len(r.filters.values) == 0 && r.filters.function == "" && r.filters.top == allRows {
 		return nil
 	}
 	if r.filters.namesVersions {
@@ -149,13 +153,17 @@ func (r *Result) applyFilters(ctx context.Context, isLast bool) error {
 	if err != nil {
 		return err
 	}
+	ofFunction, functionArgs, err := r.functionCondition(ctx, isLast)
+	if err != nil {
+		return err
+	}
 	where, args := r.filters.where(columns)
-	after := " WHERE " + where
+	after := " WHERE " + where + ofFunction
 	if r.filters.top != allRows {
 		after += fmt.Sprint(" LIMIT ", r.filters.top)
 	}
 	r.wrap(r.narrowTables()+"FROM ", after)
-	r.args = append(r.args, args...)
+	r.args = slices.Concat(r.args, args, functionArgs)
 	return nil
 }
 
