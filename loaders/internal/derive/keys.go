@@ -32,7 +32,7 @@ func Classify(run *schema.Run) {
 			module = moduleFacts{moduleRole(f.Module), symbol.ModuleKey(f.Module)}
 			modules[f.Module] = module
 		}
-		f.Role = roleIn(module.role, f.Function, f.Category)
+		f.Role = roleIn(module.role, f.Function, f.Category, f.File != "")
 		f.CodeKey = symbol.CodeKeyIn(module.key, f.Function)
 	}
 	for i := range run.Categories {

@@ -40,6 +40,36 @@ var atomicPrefixes = []string{
 	"aarch64_cas", "aarch64_ldadd", "aarch64_swp",
 }
 
+// linkedRoles lists the names of runtime code that can be linked into the program's own modules.
+var linkedRoles = []struct{ role, pattern string }{
+	{schema.MPI, `P?MPI(R|D|DI)?_\w+|p?mpi_\w+_`},
+	{schema.Sync, `(GOMP_|__kmp)\w+`},
+	{schema.MathLibrary, `(__libm_|__svml_|mkl_(blas|lapack|dft|vml|serv)_)\w+`},
+	{schema.System, `_start|__libc_start_(call_)?main(_impl)?|start_thread|(__GI_)?(__)?clone3?`},
+}
+
+var linkedPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
+	for _, names := range linkedRoles {
+		patterns = append(patterns, regexp.MustCompile(`^(`+names.pattern+`)(@plt)?$`))
+	}
+	return patterns
+})
+
+// linkedRole returns the role that a name in one of the program's own modules implies.
+func linkedRole(function string) string {
+	for i, pattern := range linkedPatterns() {
+		if pattern.MatchString(function) {
+			return linkedRoles[i].role
+		}
+	}
+	return schema.Program
+}
+
+// isReserved reports whether a name belongs to a runtime even where its source is known.
+func isReserved(function string) bool {
+	return strings.HasPrefix(function, "_") || strings.HasPrefix(function, "GOMP_") || strings.HasPrefix(function, "PMPI_")
+}
+
 // CategoryRole returns what the time in a category is spent on.
 func CategoryRole(category string) string {
 	if role, ok := categoryRoles[category]; ok {
@@ -64,13 +94,13 @@ func moduleRole(module string) string {
 
 // Role returns what a function's time is spent on.
 func Role(module, function, category string) string {
-	return roleIn(moduleRole(module), function, category)
+	return roleIn(moduleRole(module), function, category, false)
 }
 
 // roleIn lets the module and the category decide wherever they can, since a name
 // in a stripped library is only the nearest symbol. Where the two differ, the more
 // specific one holds: the C library's time inside MPI is MPI's.
-func roleIn(ofModule, function, category string) string {
+func roleIn(ofModule, function, category string, hasSource bool) string {
 	bare := strings.TrimLeft(function, "_")
 	for _, prefix := range atomicPrefixes {
 		if strings.HasPrefix(bare, prefix) {
@@ -78,6 +108,15 @@ func roleIn(ofModule, function, category string) string {
 		}
 	}
 	ofCategory := CategoryRole(category)
+	if ofModule == schema.Program {
+		isUsers := hasSource && !isReserved(function)
+		if !isUsers {
+			ofModule = linkedRole(function)
+		} else if ofCategory == schema.System {
+			// A profiler may pick the category by the name alone, and take the user's init or read for the system's.
+			return schema.Program
+		}
+	}
 	for _, role := range [...]string{schema.MPI, schema.Sync, schema.MathLibrary, schema.System} {
 		if role != ofModule && role != ofCategory {
 			continue
