@@ -41,6 +41,8 @@ WITH chosen AS MATERIALIZED (
     FROM hot_functions
     WHERE role <> 'program'
     GROUP BY app, report, run, workers, ranks, role
+), libraries AS MATERIALIZED (
+    FROM _libraries('chosen')
 ), gains AS (
     -- Each kind gives app, report, run, target, gain_s and advice.
     -- {parts}

@@ -1,5 +1,5 @@
 -- the time in atomic updates and critical sections.
-SELECT app, report, run, target, greatest(mean_s, slowest_s) AS gain_s,
-       'Atomic updates or critical sections: use a reduction or private copies.' AS advice
-FROM roles
+SELECT app, report, run, concat(target, ' (' || location || ')') AS target, caller AS function, time_s, gain_s,
+       evidence || ' ' || remedy AS advice
+FROM libraries
 WHERE role = 'atomics'

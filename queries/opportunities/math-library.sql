@@ -1,6 +1,5 @@
 -- the time in maths libraries.
-SELECT app, report, run, target, greatest(mean_s, slowest_s) AS gain_s,
-       'Calls to a maths library: hoist or reuse them, lower the precision, or let the compiler use vector versions.'
-           AS advice
-FROM roles
+SELECT app, report, run, concat(target, ' (' || location || ')') AS target, caller AS function, time_s, gain_s,
+       evidence || ' ' || remedy AS advice
+FROM libraries
 WHERE role = 'math-library'

@@ -1,0 +1,46 @@
+-- What each role other than the program costs.
+--
+-- of_runs: the name of the table of runs to take
+-- column coverage_pct: its share of the run. For MPI the category's holds, which has the calls too small to be listed.
+-- column time_s: the mean over the workers for MPI and sync, which are mostly waiting; else the slowest thread's time
+-- column balance: the mean over the greatest useful time of the ranks; NULL without figures for several
+CREATE OR REPLACE TEMP MACRO _library_times(of_runs := 'runs') AS TABLE
+WITH code AS MATERIALIZED (
+    SELECT app, report, run, module, function, role, coverage_pct, time_s, clock_s, mean_s
+    FROM _functions(of_runs) WHERE role <> 'program'
+), sums AS (
+    SELECT app, report, run, role, _sum(coverage_pct) AS listed_pct, _sum(mean_s) AS mean_s, _sum(time_s) AS share_s,
+           max(clock_s) AS longest_s
+    FROM code GROUP BY app, report, run, role
+), of_mpi AS (
+    SELECT app, report, run, role, _sum(coverage_pct) AS category_pct,
+           category_pct / 100 * any_value(thread_sum_s / workers) AS category_s
+    FROM categories JOIN query_table(of_runs) USING (app, report, run)
+    WHERE role = 'mpi' AND coverage_pct > 0
+    GROUP BY app, report, run, role
+), slowest AS (
+    SELECT app, report, run, role, max(thread_s) AS slowest_s
+    FROM (SELECT app, report, run, role, _sum(time_s) AS thread_s
+          FROM thread_functions JOIN (SELECT DISTINCT app, report, run, module, function, role FROM code)
+              USING (app, report, run, module, function)
+          GROUP BY app, report, run, role, host, process, thread)
+    GROUP BY app, report, run, role
+), ranks AS (
+    SELECT app, report, run, _sum(useful_s) / count(*) / nullif(max(useful_s), 0) AS balance
+    FROM (SELECT app, report, run, _sum(CASE WHEN role IN ('mpi', 'sync') THEN 0 ELSE time_s END) AS useful_s,
+                 any_value(processes) AS processes, _sum(time_s) AS active_s
+          FROM thread_categories t JOIN query_table(of_runs) USING (app, report, run)
+          GROUP BY app, report, run, t.host, process
+          -- A launcher's processes are no ranks.
+          QUALIFY row_number() OVER (PARTITION BY app, report, run ORDER BY active_s DESC, useful_s)
+                  <= any_value(processes))
+    GROUP BY app, report, run HAVING count(*) > 1
+)
+SELECT app, report, run, role, coalesce(category_pct, listed_pct) AS coverage_pct,
+       CASE WHEN role IN ('mpi', 'sync') THEN coalesce(category_s, mean_s, share_s)
+            -- Each of these is a lower bound, so one that is unknown may be skipped.
+            ELSE greatest(slowest_s, longest_s, coalesce(mean_s, share_s)) END AS time_s,
+       balance
+FROM sums FULL JOIN of_mpi USING (app, report, run, role)
+LEFT JOIN slowest USING (app, report, run, role)
+LEFT JOIN ranks USING (app, report, run)
