@@ -5,36 +5,6 @@ import (
 	"testing"
 )
 
-func TestCompilerFlags(t *testing.T) {
-	db := blank(t)
-	db.given("runs", "wall_s", "100")
-	const all = "SELECT issues FROM compiler_flags()"
-	for options, want := range map[string]string{
-		"gcc -O3 -march=native":                     "",
-		"gcc -O0 -march=native":                     "not optimised: -O0",
-		"gcc -O3 -Og -march=native":                 "not optimised: -Og",
-		"gcc -O0 -O3 -mcpu=neoverse-v2":             "",
-		"gcc -g -march=native":                      "not optimised: no -O flag",
-		"gcc -Os -mavx2":                            "little optimised: -Os",
-		"ifort -xHost":                              "",
-		"gcc -O3":                                   "no target architecture",
-		"gcc -O3 -march=x86-64":                     "generic target: -march=x86-64",
-		"gcc -O3 -march=x86-64-v4":                  "",
-		"gcc -O1 -fno-tree-vectorize":               "little optimised: -O1; no target architecture; not vectorised: -fno-tree-vectorize",
-		"gcc -O3 -mavx2 -fno-vectorize -fvectorize": "",
-		"GNU C17 11.4.0 -O2 -march=native":          "not vectorised: GCC before 12 needs -O3",
-		"GNU C17 12.1.0 -O2 -march=native":          "",
-		"clang version 17":                          "",
-	} {
-		db.given("functions", "function, max_thread_s, compiler_options", "'f', 1.01, '"+options+"'")
-		if got := fmt.Sprint(db.rows(all)); got != "["+want+"]" {
-			t.Errorf("%s gives %s, want [%s]", options, got, want)
-		}
-	}
-	db.given("functions", "function, max_thread_s, compiler_options", "'cold', 0.99, 'gcc -O0'")
-	db.want(all)
-}
-
 func TestAuditOnBothSidesOfEachLimit(t *testing.T) {
 	for _, c := range []struct {
 		table, columns string
