@@ -115,6 +115,11 @@ func (sh *Shell) describe(ctx context.Context, args []string) error {
 		return sh.tables(ctx, nil)
 	}
 	name := strings.TrimSuffix(args[0], "()")
+	tables := sh.tableNames(ctx)
+	// As in SQL, the case of a table's name does not matter.
+	if i := slices.IndexFunc(tables, func(table string) bool { return strings.EqualFold(table, name) }); i >= 0 {
+		name = tables[i]
+	}
 	if table := schema.Lookup(name); table != nil {
 		meanings := map[string]string{}
 		for _, c := range table.Columns() {
@@ -122,7 +127,6 @@ func (sh *Shell) describe(ctx context.Context, args []string) error {
 		}
 		return sh.explainColumns(ctx, sqltext.QuoteName(name), table.Doc+"\n\n", meanings)
 	}
-	tables := sh.tableNames(ctx)
 	if slices.Contains(tables, name) {
 		return sh.explainColumns(ctx, sqltext.QuoteName(name), "", nil)
 	}

@@ -166,7 +166,7 @@ func (sh *Shell) dispatch(ctx context.Context, line string) error {
 	if err != nil {
 		return err
 	}
-	c, err := findCommand(words[0])
+	c, err := findCommand(dotName(words[0]))
 	if err != nil {
 		return err
 	}
@@ -214,7 +214,7 @@ func isQuote(c byte) bool { return c == '\'' || c == '"' }
 
 func (sh *Shell) help(_ context.Context, args []string) error {
 	if len(args) == 1 {
-		return sh.helpFor("." + strings.TrimPrefix(args[0], "."))
+		return sh.helpFor("." + strings.TrimPrefix(strings.ToLower(args[0]), "."))
 	}
 	// A longer synopsis goes after the help, or it would leave all the others little room.
 	const maxSynopsis = 24

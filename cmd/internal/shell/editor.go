@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -23,9 +24,11 @@ type editor struct {
 	terminal *os.File
 	screen   io.Writer
 	history  history
+	paint    painter
 
-	lineLength atomic.Int64 // how many characters the line being edited has
-	suspended  atomic.Bool  // another program has the terminal
+	shown        atomic.Pointer[draft] // the line being edited
+	afterErasing *draft                // what the line must become once readline has acted on the present key
+	suspended    atomic.Bool           // another program has the terminal
 }
 
 // completer returns how the text before the cursor can go on, and how much of that word is typed.
@@ -51,10 +54,12 @@ func (c completer) Do(line []rune, pos int) (endings [][]rune, typed int) {
 	return endings, typed
 }
 
-func (p painter) Paint(line []rune, _ int) []rune {
+// Paint also notes the line, since it is the only hook that readline calls after every change.
+func (e *editor) Paint(line []rune, cursor int) []rune {
+	e.shown.Store(&draft{text: slices.Clone(line), cursor: cursor})
 	// readline adds a line break when the line is entered, and that one must stay a line break.
 	text, entered := strings.CutSuffix(string(line), "\n")
-	text = toScreen.Replace(p(fromLine.Replace(text)))
+	text = toScreen.Replace(e.paint(fromLine.Replace(text)))
 	if entered {
 		text += "\n"
 	}
@@ -63,13 +68,14 @@ func (p painter) Paint(line []rune, _ int) []rune {
 
 func newEditor(terminal *os.File, screen io.Writer, complete completer, paint painter) (*editor, error) {
 	const minWidth = 20
-	e := &editor{keys: newKeys(terminal), terminal: terminal, screen: screen, history: openHistory(historyFile())}
+	e := &editor{keys: newKeys(terminal), terminal: terminal, screen: screen, history: openHistory(historyFile()), paint: paint}
+	e.shown.Store(&draft{})
 	config := &readline.Config{
 		Stdin:                  e.keys,
 		Stdout:                 screen,
 		Stderr:                 screen,
 		AutoComplete:           complete,
-		Painter:                paint,
+		Painter:                e,
 		HistoryLimit:           maxHistory,
 		DisableAutoSaveHistory: true,
 		HistorySearchFold:      true,
@@ -79,10 +85,7 @@ func newEditor(terminal *os.File, screen io.Writer, complete completer, paint pa
 		FuncGetWidth:           func() int { return max(session.TerminalWidth(screen), minWidth) },
 		FuncFilterInputRune:    e.filterKey,
 	}
-	config.SetListener(func(line []rune, _ int, _ rune) ([]rune, int, bool) {
-		e.lineLength.Store(int64(len(line)))
-		return nil, 0, false
-	})
+	config.SetListener(e.finishErasing)
 	var err error
 	e.line, err = readline.NewEx(config)
 	if err != nil {
@@ -94,12 +97,16 @@ func newEditor(terminal *os.File, screen io.Writer, complete completer, paint pa
 	return e, nil
 }
 
-// filterKey mends two habits of readline. It returns the key to act on, and whether to act at all.
+// filterKey mends some habits of readline. It returns the key to act on, and whether to act at all.
 func (e *editor) filterKey(key rune) (rune, bool) {
 	switch key {
 	case deleteStandIn:
 		// readline takes the Delete key for Ctrl-D, and would leave on an empty line.
-		return readline.CharDelete, e.lineLength.Load() > 0
+		return readline.CharDelete, len(e.shown.Load().text) > 0
+	case readline.CharCtrlW:
+		return e.startErasing(isBlank), true
+	case readline.MetaBackspace:
+		return e.startErasing(readline.IsWordBreak), true
 	case readline.CharInterrupt:
 		// readline would spend Ctrl-C on closing the list or the search, and keep the line.
 		if e.line.Operation.IsInCompleteMode() {

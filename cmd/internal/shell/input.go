@@ -22,7 +22,7 @@ func (in *input) add(line string) (command string, ready bool) {
 	if !in.unfinished {
 		in.text.Reset()
 		in.startLine = in.lines
-		if isDotCommand(line) {
+		if isCommand(line) {
 			return strings.TrimSpace(line), true
 		}
 	}

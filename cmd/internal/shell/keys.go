@@ -24,7 +24,25 @@ const (
 const (
 	pasteStart = "\x1b[200~"
 	pasteEnd   = "\x1b[201~"
-	deleteKey  = "\x1b[3~"
+)
+
+// These are the forms of keys that readline knows.
+const (
+	lineStart = "\x1b[H"
+	lineEnd   = "\x1b[F"
+	wordLeft  = "\x1bb"
+	wordRight = "\x1bf"
+)
+
+// knownKeys translates the keys that readline would ignore or mistake.
+var knownKeys = strings.NewReplacer(
+	"\x1b[3~", string(deleteStandIn),
+	"\x1b[1~", lineStart, "\x1b[4~", lineEnd, // tmux, screen and the Linux console
+	"\x1b[7~", lineStart, "\x1b[8~", lineEnd, // rxvt
+	"\x1b[1;5D", wordLeft, "\x1b[1;5C", wordRight, // xterm, tmux and screen, with Ctrl
+	"\x1b[1;3D", wordLeft, "\x1b[1;3C", wordRight, // the same, with Alt
+	"\x1b[5D", wordLeft, "\x1b[5C", wordRight, // older kinds of xterm
+	"\x1bOd", wordLeft, "\x1bOc", wordRight, // rxvt
 )
 
 // keys is the terminal's input, made fit for readline. It tells a paste from
@@ -156,7 +174,7 @@ func (k *keys) takePasted(text string) {
 // takeTyped takes keys outside the marks of a paste. A terminal may not send those marks,
 // so a tab is also text if it indents, or if more text came in the same instant.
 func (k *keys) takeTyped(keys []byte) {
-	keys = bytes.ReplaceAll(keys, []byte(deleteKey), []byte(string(deleteStandIn)))
+	keys = []byte(knownKeys.Replace(string(keys)))
 	keys = bytes.ReplaceAll(keys, []byte("\r\n"), []byte("\r"))
 	lastText := bytes.LastIndexFunc(keys, func(r rune) bool { return r >= ' ' })
 	for i, c := range keys {

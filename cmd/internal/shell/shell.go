@@ -6,7 +6,7 @@
 // actions.go if it does something, catalog.go if it describes the database, settings.go if it
 // changes a setting, and programs.go if it starts the user's editor or pager.
 //
-// The line editor is known only to editor.go, and keys.go covers its faults.
+// The line editor is known only to editor.go, and keys.go and erase.go cover its faults.
 package shell
 
 import (
@@ -47,7 +47,7 @@ func isDotCommand(text string) bool { return strings.HasPrefix(strings.TrimSpace
 func (sh *Shell) do(ctx context.Context, command string, in *input) error {
 	endsFile := sh.onceFile
 	var err error
-	if isDotCommand(command) {
+	if isCommand(command) {
 		err = in.locate(sh.dispatch(ctx, command))
 	} else {
 		err = sh.doSQL(ctx, command, in)
