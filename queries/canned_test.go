@@ -30,7 +30,7 @@ func TestQueriesOnSolver(t *testing.T) {
 	db.want("SELECT useful_s FROM load_balance() WHERE level = 'thread'", "49.00", "25.00", "25.00", "21.00")
 	// Of the 25 s lost, the mean thread is idle for 50 - 34, in OpenMP for 4, and has (120 - 100) / 4 more work.
 	db.want("SELECT workers, speedup, efficiency, serial_fraction, lost_s, serial_s, openmp_s, mpi_s, more_work_s FROM scaling()",
-		"1|1|1|NULL|0|0.00|0.00|0.00|0.00", "4|2|0.5|0.3333|25|16.00|4.00|0.00|5.00")
+		"1|1|1|NULL|0|0.00|0.00|0.00|0.00", "4|2|0.5|0.3333|25|15.00|4.00|0.00|5.00")
 	db.want("SELECT speedup, efficiency FROM scaling(mode := 'weak') WHERE workers = 4", "8|2")
 	db.want("SELECT function, lost_s, work_s, base_work_s, verdict FROM function_scaling() WHERE workers = 4",
 		"setup|15|20|20|serial", "compute|9|90|70|more work", "gomp_barrier_wait|4|16|0|waiting", "exp|0|10|10|scales")

@@ -4,7 +4,7 @@
 -- parts, and is known in another build by its code_key. Waiting in MPI or a threading
 -- runtime counts by its mean over workers, and all else by its slowest thread.
 --
--- param mode = 'strong': strong or weak, as in scaling
+-- param mode = 'auto': strong, weak or auto, as in scaling
 -- param pool = false: make one series of all reports of an app
 -- param min_pct = 0.5: leave out functions with a smaller share of the run's wall time
 -- column clock_s, base_s: the function's time in this run and in the baseline
@@ -24,7 +24,8 @@ wanted AS (
 ), code AS MATERIALIZED (
     FROM _code('wanted')
 ), measures AS (
-    SELECT s.*, now.function, now.module, now.work_s, now.active_threads, _ideal(n, $mode) AS shrink,
+    SELECT s.*, now.function, now.module, now.work_s, now.active_threads,
+           _ideal(n, _law($mode, s.scaling)) AS shrink,
            now.role IN ('mpi', 'sync') AS waits,
            CASE WHEN waits THEN now.mean_s ELSE now.clock_s END AS taken_s,
            coalesce(CASE WHEN waits THEN was.mean_s ELSE was.clock_s END, 0) AS base_s,

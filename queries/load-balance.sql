@@ -4,6 +4,7 @@
 -- efficiencies are POP's, estimated from samples. A run's row compares all its
 -- workers, and a rank's row its threads. Helper threads, the least busy beyond
 -- the number of workers, are left out; a worker without samples counts as zero.
+-- With load_balance near 1 the work is even, and time in MPI has another cause.
 --
 -- column worker: all for the whole run, or the rank, process or thread
 -- column level: run, rank (where there are several processes) or thread (where a process has several workers)
@@ -25,10 +26,14 @@ WITH sampled AS (
     FROM thread_categories GROUP BY app, report, run, host, process, rank, thread
 ), working AS (
     SELECT sampled.*, family, version, run_index, wall_s,
-           greatest(workers, 1) AS all_workers, greatest(processes, 1) AS all_processes,
-           ceil(all_workers / all_processes) AS per_process
+           -- Where the report does not count its workers or processes, those that were sampled stand for them.
+           coalesce(nullif(workers, 0), count(*) OVER whole) AS all_workers,
+           coalesce(nullif(processes, 0), count(DISTINCT (sampled.host, process)) OVER whole) AS all_processes,
+           CASE WHEN workers > 0 THEN ceil(all_workers / all_processes)
+                ELSE count(*) OVER (PARTITION BY app, report, run, sampled.host, process) END AS per_process
     FROM sampled JOIN _seen($versions, false) USING (app, report, run)
     WHERE seen
+    WINDOW whole AS (PARTITION BY app, report, run)
     QUALIFY row_number() OVER (PARTITION BY app, report, run, sampled.host, process
                                ORDER BY active_s DESC, thread, rank) <= per_process
 ), levels AS (

@@ -3,7 +3,7 @@
 -- The series are those of scaling. A loop is known by its id and function, which
 -- hold within one build; to compare two builds, use `perfql diff`.
 --
--- param mode = 'strong': strong or weak, as in scaling
+-- param mode = 'auto': strong, weak or auto, as in scaling
 -- param pool = false: make one series of all reports of an app
 -- param min_pct = 0.1: leave out loops with a smaller share of the run's wall time
 -- column clock_s, base_s: the slowest thread's time in this run and in the baseline, without nested loops
@@ -18,7 +18,7 @@
 -- chart line: x=workers y=efficiency by=report,loop_id
 WITH pairs AS (
     SELECT app, report, run, s.family, s.version, s.workers, n, series,
-           base.report AS base_report, base.run AS base_run, _ideal(n, $mode) AS shrink,
+           base.report AS base_report, base.run AS base_run, _ideal(n, _law($mode, s.scaling)) AS shrink,
            module, loop_id, function, location, clock_s, work_s, active_threads, reported_efficiency
     FROM _loops() JOIN _series($pool::BOOLEAN, $versions) s USING (app, report, run)
     WHERE wall_pct >= $min_pct

@@ -12,14 +12,20 @@
 -- needs loops: a table of loops
 -- optional: app, function, loop_id, module, run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen),
-shown AS (
+totalled AS (
+    -- A function's totals count the loops that min_pct leaves out. Integers add up to the same in any order.
+    SELECT *, sum(try_cast(coverage_pct * 1e12 AS BIGINT)) OVER own / 1e12 AS function_pct,
+           sum(try_cast(clock_s * 1e9 AS BIGINT)) OVER own AS function_ns
+    FROM _loops('seen_runs')
+    WINDOW own AS (PARTITION BY app, report, run, module, function)
+), shown AS (
     SELECT app, report, run, family, version, run_index, module, function, short_name, loop_id, location, tree_path,
            inclusive_pct, coverage_pct, clock_s, (length(tree_path) + 1) // 5 AS height,
-           tree_path[:-5] AS above,
+           tree_path[:-5] AS above, function_pct, function_ns,
            row_number() OVER (PARTITION BY app, report, run, module, function
                               ORDER BY tree_path, loop_id, location, inclusive_pct, coverage_pct, clock_s,
                                        short_name) AS position
-    FROM _loops('seen_runs')
+    FROM totalled
     WHERE coalesce(inclusive_pct, 100) >= $min_pct
 ), ordered AS (
     SELECT *, lead(true, 1, false) OVER siblings AS has_next, lag(true, 1, false) OVER siblings AS has_previous
@@ -28,10 +34,7 @@ shown AS (
 ), drawn AS (
     -- Bit d of rails is set from a loop at depth d to its next sibling: a line passes there.
     SELECT *, sum((has_next::INT - has_previous::INT) * (1::BIGINT << least(height, 60)::INT))
-                  OVER (own ORDER BY position ROWS UNBOUNDED PRECEDING)::BIGINT AS rails,
-           -- Integers add up to the same in any order.
-           sum(try_cast(coverage_pct * 1e12 AS BIGINT)) OVER own / 1e12 AS function_pct,
-           sum(try_cast(clock_s * 1e9 AS BIGINT)) OVER own AS function_ns
+                  OVER (own ORDER BY position ROWS UNBOUNDED PRECEDING)::BIGINT AS rails
     FROM ordered
     WINDOW own AS (PARTITION BY app, report, run, module, function)
 )
