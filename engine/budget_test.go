@@ -111,7 +111,7 @@ func TestBudgetAddsUpWhateverTheRows(t *testing.T) {
 }
 
 func TestBudgetAndDoubtsOfRealReports(t *testing.T) {
-	db := loaded(t, fixture.Real(t, "."), fixture.Case(t, "."))
+	db := loaded(t, fixture.Real(t, "."), fixture.Case(t, "."), fixture.Tables())
 	db.want(brokenBudgets)
 	const weak = " WHERE report LIKE '%weak-and-unsampled' AND run = '4T'"
 	db.want("SELECT part, time_s FROM budget()"+weak+" AND wall_pct > 1",
@@ -119,6 +119,8 @@ func TestBudgetAndDoubtsOfRealReports(t *testing.T) {
 	db.want("SELECT kind, gain_s FROM opportunities()"+weak+" LIMIT 1", "unsampled|46.2")
 	db.want("SELECT efficiency FROM scaling()"+weak, "0.279")
 	db.want("SELECT part FROM budget() WHERE report LIKE '%gromacs%'", "program", "sync", "unknown")
+	// Nearly all of this is updateLinkCells, which takes 4 s on 2 of 192 threads.
+	db.want("SELECT time_s FROM budget() WHERE report LIKE '%comd%' AND part = 'idle'", "4.5")
 	db.want("SELECT doubt FROM doubts() WHERE report LIKE '%fewer-threads-than-configured' AND kind = 'workers'",
 		"Only 8 of 16 configured workers ran.")
 }
@@ -147,6 +149,15 @@ func TestDoubts(t *testing.T) {
 		"estimated|The report states no wall time, so it is estimated from the rows.",
 		"estimated|The number of workers is an estimate: 2 at a time, of 9 threads.")
 	db.want("SELECT kind, gain_s FROM opportunities() WHERE kind IN ('setup', 'unsampled')", "setup|2", "unsampled|1")
+}
+
+func TestLoneTableImpliesItsIdleTime(t *testing.T) {
+	db := handMade(t)
+	db.fill("runs", "workers, wall_s, thread_sum_s, sample_period_s", "'a', 4, 10, 24, 0.005")
+	db.fill("functions", "role, coverage_pct, time_s", "'a', 'program', 50, 4.99")
+	db.want("SELECT part, time_s FROM budget()", "program|3", "unknown|7")
+	db.rows("UPDATE runs SET wall_estimated = true")
+	db.want("SELECT part, time_s FROM budget()", "program|3", "idle|4", "unknown|3")
 }
 
 func TestPhases(t *testing.T) {

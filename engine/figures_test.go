@@ -28,7 +28,8 @@ func TestScalingFollowsTheReportAndSetsUnsampledTimeApart(t *testing.T) {
 	db.fill("runs", "workers, wall_s, profiled_s, thread_sum_s, sample_period_s, scaling",
 		"'a', 1, 10, 8, 8, 0.005, 'weak'", "'b', 2, 20, 11, 16, 0.005, 'weak'")
 	db.fill("categories", "category, role, coverage_pct", "'a', 'Exe', 'program', 100", "'b', 'Exe', 'program', 100")
-	db.fill("functions", "function, code_key, role, max_thread_s", "'a', 'f', 'f', 'program', 8", "'b', 'f', 'f', 'program', 10")
+	db.fill("functions", "function, code_key, role, max_thread_s",
+		"'a', 'f', 'f', 'program', 8", "'b', 'f', 'f', 'program', 10")
 	db.fill("loops", "loop_id, max_thread_s", "'a', 1, 8", "'b', 1, 10")
 	db.want("SELECT efficiency, lost_s, serial_s, unsampled_s FROM scaling() WHERE run = 'b'", "0.50|10|3|7")
 	db.want("SELECT efficiency FROM scaling(mode := 'strong') WHERE run = 'b'", "0.25")

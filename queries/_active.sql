@@ -6,7 +6,19 @@
 -- column idle_s: the busiest worker's active time less the mean; NULL unless samples tell the workers apart
 -- column unsampled_s: the wall time less the busiest worker's active time; NULL where idle_s is
 CREATE OR REPLACE TEMP MACRO _active(of_runs := 'runs') AS TABLE
-WITH measured AS (
+WITH implied AS (
+    -- A lone table states no profiled time, but its functions' times are shares of it.
+    SELECT app, report, run, 100 * _sum(time_s) / _sum(coverage_pct) AS implied_s
+    FROM functions SEMI JOIN (FROM query_table(of_runs) WHERE wall_estimated AND profiled_s IS NULL)
+        USING (app, report, run)
+    WHERE time_s >= 0 AND coverage_pct > 0
+    GROUP BY app, report, run
+), timed AS (
+    -- Its wall time is estimated by that same time, so a small difference is rounding.
+    SELECT * REPLACE (coalesce(profiled_s, if(1.02 * implied_s > wall_s, wall_s, implied_s)) AS profiled_s)
+    FROM query_table(of_runs) LEFT JOIN implied USING (app, report, run)
+    WHERE wall_s > 0 AND workers > 0
+), measured AS (
     SELECT app, report, run, wall_s, workers, profiled_s, sample_period_s,
            -- An estimate of the threads' time is too high, so the longest thread bounds it.
            CASE WHEN thread_sum_s >= 0 AND thread_sum_estimated AND workers_estimated IS NOT TRUE
@@ -16,8 +28,7 @@ WITH measured AS (
            -- Helper threads, and threads that follow each other, can lift the mean above the longest thread.
            CASE WHEN sample_period_s IS NOT NULL AND profiled_s IS NOT NULL AND mean_s IS NOT NULL
                 THEN least(greatest(profiled_s, mean_s), wall_s) END AS busiest_s
-    FROM query_table(of_runs)
-    WHERE wall_s > 0 AND workers > 0
+    FROM timed
 )
 SELECT app, report, run, wall_s, workers, mean_s, busiest_s - mean_s AS idle_s, wall_s - busiest_s AS unsampled_s
 FROM measured
