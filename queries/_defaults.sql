@@ -1,8 +1,16 @@
 -- How is a result shown if its own header does not say?
 -- This file is only a header. It defines no macro.
--- context: app, report, run, config, module, basis, baseline, estimated, wall_estimated
+-- context: app, report, run, config, module, baseline
 -- subject: function, target, name, hottest, short_name, tree
--- prose: advice, problem, issues, message
+-- prose: advice, problem, issues, message, evidence, remedy, doubt
+-- once: advice, remedy
 -- bar: *_pct, !delta_*, !change_*
 -- unit *_pct: %
 -- unit *_s: s
+-- note wall_estimated = false:
+-- note wall_estimated = true: The wall time is an estimate: the report does not state it.
+-- note estimated = false:
+-- note estimated = true: The times are estimates.
+-- note basis = max_thread_s:
+-- note basis = time_s: The time is a share of all samples, not the slowest thread's, so serial code looks smaller than it is.
+-- note basis = avg_thread_s: The time is the mean of the threads, not the slowest thread's.

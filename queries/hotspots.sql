@@ -11,7 +11,7 @@
 -- column location: its file and lines; where those lie far apart, as with inlined callees, the cluster with most lines
 -- versions: latest
 -- needs functions: a table of functions
--- optional: basis, app, coverage_pct, module, run
+-- optional: app, coverage_pct, module, threads, run
 -- chart bar: x=function y=wall_pct by=report,run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, function, module, clock_s, wall_pct, coverage_pct, active_threads AS threads,

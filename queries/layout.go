@@ -15,7 +15,14 @@ type Layout struct {
 	Subject ColumnSet // columns that say what a row is about
 	Prose   ColumnSet // columns of sentences
 	Bar     ColumnSet // columns of which the first that suits is drawn as a bar
+	Once    ColumnSet // columns of advice, which a canned answer does not repeat
 	Units   []Unit
+	Notes   []Note
+}
+
+// Note is what a table says in place of a column's value. With no words, the value is not worth a mention.
+type Note struct {
+	Column, Value, Words string
 }
 
 // Unit is the unit of some columns.
@@ -64,6 +71,23 @@ func (l Layout) IsProse(column string) bool { return l.Prose.or(defaults().Prose
 // MayHaveBar reports whether a column may be drawn as a bar.
 func (l Layout) MayHaveBar(column string) bool { return l.Bar.or(defaults().Bar).Has(column) }
 
+// IsSaidOnce reports whether a column holds advice that is not to be repeated.
+func (l Layout) IsSaidOnce(column string) bool { return l.Once.or(defaults().Once).Has(column) }
+
+// NoteFor returns the words for a column's value. The default notes hold only for a canned query,
+// since a user's column of the same name may mean something else.
+func (l Layout) NoteFor(column, value string, isCanned bool) (words string, found bool) {
+	for _, note := range l.Notes {
+		if note.Column == column && note.Value == value {
+			return note.Words, true
+		}
+	}
+	if isCanned {
+		return defaults().NoteFor(column, value, false)
+	}
+	return "", false
+}
+
 // UnitOf returns the unit of a column, or "" if it has none.
 func (l Layout) UnitOf(column string) string {
 	for _, unit := range slices.Concat(l.Units, defaults().Units) {
@@ -85,6 +109,9 @@ func (l *Layout) readDirective(word, rest string) bool {
 	if word == "unit" {
 		return l.readUnit(rest)
 	}
+	if word == "note" {
+		return l.readNote(rest)
+	}
 	columns, ok := parseColumnSet(rest)
 	if !ok {
 		return false
@@ -96,11 +123,24 @@ func (l *Layout) readDirective(word, rest string) bool {
 		l.Subject = columns
 	case "prose:":
 		l.Prose = columns
+	case "once:":
+		l.Once = columns
 	case "bar:":
 		l.Bar = columns
 	default:
 		return false
 	}
+	return true
+}
+
+// readNote reads "NAME = VALUE: words".
+func (l *Layout) readNote(text string) bool {
+	condition, words, hasColon := strings.Cut(text, ":")
+	column, value, hasValue := strings.Cut(condition, " = ")
+	if !hasColon || !hasValue || strings.Contains(column, " ") {
+		return false
+	}
+	l.Notes = append(l.Notes, Note{Column: column, Value: value, Words: strings.TrimSpace(words)})
 	return true
 }
 

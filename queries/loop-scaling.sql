@@ -14,7 +14,7 @@
 -- column verdict: baseline, scales, serial, more work, imbalance, or new if the baseline lacks it
 -- versions: latest per workers
 -- needs _series(true) SEMI JOIN loops USING (app, report, run): tables of loops for different numbers of workers
--- optional: app, run, base_work_s, work_s, reported_efficiency, base_s, location, report
+-- optional: app, run, base_work_s, work_s, reported_efficiency, base_s, efficiency, function, clock_s, report
 -- chart line: x=workers y=efficiency by=report,loop_id
 WITH pairs AS (
     SELECT app, report, run, s.family, s.version, s.workers, n, series,

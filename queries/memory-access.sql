@@ -9,7 +9,7 @@
 -- versions: latest
 -- needs loops WHERE stride_1 IS NOT NULL: the strides of loops (loops_index.html or an experiment directory)
 -- empty: no analysed loop has a memory stream
--- optional: app, array_access_pct, run, regular, location, unknown
+-- optional: app, array_access_pct, run, regular, unknown, strided, indirect, clock_s, function
 -- chart bar: x=loop_id,function y=clock_s by=report,run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, loop_id, function, location, clock_s,

@@ -12,14 +12,16 @@
 //	                                     which versions of a report it sees; any but all declares $versions
 //	-- optional: NAME, ...               columns that a narrow terminal may leave out, in that order
 //	-- chart bar|line: x=NAME y=NAME [by=NAME,...] [ideal=NAME]
+//	-- note NAME = VALUE: words          what a table says in place of that value; with no words, nothing
+//	-- once: NAME, ...                   columns of advice, which a canned answer does not repeat
 //	-- context: NAME, ...                columns that say where a row is from; if constant, they may go above the table
 //	-- subject: NAME, ...                columns that say what a row is about; they are shortened last
 //	-- prose: NAME                       a column of sentences, which is wrapped and never cut
 //	-- bar: NAME                         the column that is drawn as a bar; with no name, there is none
 //	-- unit NAME, ...: UNIT              the unit of columns; a bar in % is a share of 100, any other of the largest value
 //
-// In the last five, * in a NAME matches any text and !NAME leaves a column out. The header of
-// _defaults.sql gives those that a header lacks, and all five for plain SQL.
+// In the last six, * in a NAME matches any text and !NAME leaves a column out. The header of
+// _defaults.sql gives those that a header lacks, and all six for plain SQL.
 //
 // Files whose names start with _ define what several queries share. A rule, such as time on the clock or the run
 // that stands for a report, is one of them.

@@ -20,7 +20,7 @@
 -- column baseline: its report and run, with a warning if its setup_key differs: the command, dataset or processor
 -- versions: latest per workers
 -- needs _series(true): runs with different numbers of workers, in one report or in several of one app
--- optional: baseline, ideal, app, run, wall_estimated, lost_s, openmp_s, mpi_s, unsampled_s, serial_s, more_work_s
+-- optional: baseline, ideal, app, run, serial_fraction, speedup, openmp_s, mpi_s, unsampled_s, serial_s, more_work_s
 -- chart line: x=workers y=speedup by=baseline ideal=ideal
 WITH shares AS (
     SELECT app, report, run, coalesce(_sum(CASE WHEN role = 'mpi' THEN coverage_pct END), 0) / 100 AS mpi,

@@ -9,7 +9,7 @@
 -- column speedup: of the whole application
 -- versions: latest
 -- needs loops WHERE speedup_fully_vectorized IS NOT NULL: static analysis (loops_index.html or an experiment directory)
--- optional: app, vector_length_pct, run, clock_s, vectorization_pct, location
+-- optional: app, vector_length_pct, run, clock_s, vectorization_pct, loop_speedup, speedup
 -- chart bar: x=loop_id,function y=gain_s by=report,run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, loop_id, function, location, clock_s, vectorization_pct, vector_length_pct,

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -28,6 +29,9 @@ func (t *Table) Write(w io.Writer) error {
 	} else {
 		t.writeHorizontal(out)
 	}
+	for _, note := range t.notes {
+		t.writeWrapped(out, "", note)
+	}
 	return out.Flush()
 }
 
@@ -37,25 +41,50 @@ func writeLine(out *bufio.Writer, line string) {
 	_ = out.WriteByte('\n')
 }
 
+// writeWrapped writes faint text on as many lines as a terminal needs for it.
+func (t *Table) writeWrapped(out *bufio.Writer, indent, prose string) {
+	lines := []string{prose}
+	if t.style.Width > 0 {
+		lines = wrap(prose, t.style.Width-len(indent))
+	}
+	for _, line := range lines {
+		writeLine(out, indent+t.paint(faint, line))
+	}
+}
+
+// names returns the names of the columns, each in so much room.
+func (t *Table) names(room int) []string {
+	var names []string
+	for _, c := range t.columns {
+		names = append(names, c.Name)
+	}
+	return shortenAll(names, room)
+}
+
+// heading returns a column's name as it fits above the column.
+func (t *Table) heading(c *column) (text, color string) {
+	if width(c.Name) <= c.width {
+		return c.Name, bold
+	}
+	return t.names(c.width)[slices.Index(t.columns, c)], bold
+}
+
 func (t *Table) writeHorizontal(out *bufio.Writer) {
 	const indent = "    "
 	if len(t.caption) > 0 {
-		for _, line := range wrap(strings.Join(t.caption, "  "), t.style.Width) {
-			writeLine(out, t.paint(faint, line))
-		}
+		t.writeWrapped(out, "", strings.Join(t.caption, "  "))
 	}
 	if !t.style.NoHeader {
-		writeLine(out, t.line(func(c *column) (string, string) { return Shorten(c.Name, max(c.width, 1)), bold }))
+		writeLine(out, t.line(t.heading))
 		writeLine(out, t.paint(faint, strings.Repeat("─", t.width())))
 	}
 	for row := range t.rows {
 		t.writeSkipped(out, row)
-		writeLine(out, t.line(func(c *column) (string, string) { return t.cell(c, row, c.width) }))
-		if t.remarks == nil || t.remarks.null[row] {
-			continue
-		}
-		for _, line := range wrap(t.remarks.cells[row], t.style.Width-len(indent)) {
-			writeLine(out, indent+t.paint(faint, line))
+		writeLine(out, t.line(func(c *column) (string, string) { return c.cell(row) }))
+		for _, c := range t.remarks {
+			if !c.null[row] {
+				t.writeWrapped(out, indent, c.cells[row])
+			}
 		}
 	}
 }
@@ -77,18 +106,16 @@ func (t *Table) line(content func(*column) (text, color string)) string {
 	return b.String()
 }
 
-// cell returns a value as it is shown in so much room, and its colour if it has one.
-func (t *Table) cell(c *column, row, room int) (text, color string) {
+// cell returns a value as it is shown, and its colour if it has one.
+func (c *column) cell(row int) (text, color string) {
 	text = c.cells[row]
 	switch {
 	case c.null[row]:
 		return text, faint
 	case c.isBar:
 		return text, cyan
-	case t.style.Width == 0 || c.IsNumber():
-		return text, ""
 	}
-	return Shorten(text, room), ""
+	return text, ""
 }
 
 func (t *Table) paint(color, text string) string {
@@ -105,26 +132,28 @@ func (t *Table) writeSkipped(out *bufio.Writer, row int) {
 	}
 }
 
-func (t *Table) writeVertical(out *bufio.Writer) {
-	nameWidth := 0
-	isProse := make([]bool, len(t.columns))
-	for i, c := range t.columns {
+// verticalWidths returns the room for names and for values when each value has a line.
+func (t *Table) verticalWidths() (nameWidth, room int) {
+	for _, c := range t.columns {
 		nameWidth = max(nameWidth, width(c.Name))
-		isProse[i] = t.isProse(c)
 	}
 	nameWidth = min(nameWidth, t.style.Width/2)
-	room := max(t.style.Width-nameWidth-gap, minWrapWidth)
+	return nameWidth, max(t.style.Width-nameWidth-gap, minWrapWidth)
+}
 
+func (t *Table) writeVertical(out *bufio.Writer) {
+	nameWidth, room := t.verticalWidths()
+	names := t.names(max(nameWidth, 2))
 	for row := range t.rows {
 		t.writeSkipped(out, row)
 		writeLine(out, t.paint(faint, t.rowTitle(row)))
 		for i, c := range t.columns {
-			text, color := t.cell(c, row, room)
+			text, color := c.cell(row)
 			lines := []string{t.paint(color, text)}
-			if isProse[i] && !c.null[row] {
+			if width(text) > room && !c.IsNumber() {
 				lines = wrap(c.cells[row], room)
 			}
-			name := Shorten(c.Name, max(nameWidth, 2))
+			name := names[i]
 			for _, line := range lines {
 				writeLine(out, t.paint(bold, name)+spaces(nameWidth-width(name))+spaces(gap)+line)
 				name = ""
@@ -145,6 +174,14 @@ func (t *Table) rowTitle(row int) string {
 }
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+// Wrap breaks a sentence between its words for a terminal of so many columns. With 0, it stays one line.
+func Wrap(sentence string, columns int) string {
+	if columns == 0 {
+		return sentence
+	}
+	return strings.Join(wrap(sentence, columns), "\n")
+}
 
 // wrap breaks text into lines, between words where it can.
 func wrap(prose string, room int) []string {

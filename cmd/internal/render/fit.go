@@ -34,6 +34,9 @@ func (t *Table) fit() {
 	all := slices.Clone(t.columns)
 	for _, c := range t.columns {
 		c.claim = t.claimOf(c)
+		if c.canShrink() {
+			c.leastWidth = leastRoom(c.cells)
+		}
 	}
 	if !t.fits() {
 		t.moveContextToCaption()
@@ -47,6 +50,7 @@ func (t *Table) fit() {
 	if limit < narrowestWidth && t.rows > 0 {
 		t.columns = all
 		t.Omitted = nil
+		t.remarks = nil
 		t.Vertical = true
 		return
 	}
@@ -82,7 +86,7 @@ func (t *Table) shrinkTo(limit int) {
 		if c.canShrink() {
 			forValues := limit * c.claim / usualClaim
 			forName := min(width(c.Name), comfortableWidth)
-			c.width = min(c.fullWidth, max(forValues, forName))
+			c.width = min(c.fullWidth, max(forValues, forName, c.leastWidth))
 		}
 	}
 }
@@ -131,28 +135,33 @@ func (t *Table) moveContextToCaption() {
 	}
 }
 
+// moveProseBelowRows moves the columns that the header calls prose, and a last one that reads like it.
 func (t *Table) moveProseBelowRows() {
-	last := len(t.columns) - 1
-	if last > 0 && t.isProse(t.columns[last]) {
-		t.remarks = t.columns[last]
-		t.columns = t.columns[:last]
+	var remarks, rest []*column
+	for i, c := range t.columns {
+		isLast := i == len(t.columns)-1
+		if t.style.Layout.IsProse(c.Name) || isLast && t.isProse(c) {
+			remarks = append(remarks, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	if len(rest) > 0 {
+		t.remarks = remarks
+		t.columns = rest
 	}
 }
 
-// omitOptionalColumns leaves out columns until text has a comfortable width. Those without any value go first.
-func (t *Table) omitOptionalColumns() {
-	for _, onlyIfEmpty := range []bool{true, false} {
-		for _, name := range t.style.Optional {
-			i := slices.IndexFunc(t.columns, func(c *column) bool { return c.Name == name })
-			if i < 0 || onlyIfEmpty && !t.columns[i].isAllNull() {
-				continue
-			}
-			t.shrinkTo(comfortableWidth)
-			if t.fits() {
-				return
-			}
-			t.columns = slices.Delete(t.columns, i, i+1)
-			t.Omitted = append(t.Omitted, name)
+// shortenCells cuts the text of each column to the room that it has got.
+func (t *Table) shortenCells() {
+	_, verticalRoom := t.verticalWidths()
+	for _, c := range t.columns {
+		switch {
+		case c.isBar || !c.canShrink():
+		case !t.Vertical && c.width < c.fullWidth:
+			c.cells = shortenAll(c.cells, c.width)
+		case t.Vertical && !t.isProse(c):
+			c.cells = shortenAll(c.cells, max(verticalRoom, c.leastWidth))
 		}
 	}
 }

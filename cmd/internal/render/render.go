@@ -4,8 +4,9 @@
 // The input is a Grid, in which every value is the text that DuckDB prints for it. The package knows
 // no column by its name: a query's header says what a column is for (see queries.Layout).
 //
-// A table is made in three steps. NewTable reads and rounds the values (table.go), fit gives each
-// column a width (fit.go), and Write draws the lines (draw.go), shortening text as it goes (shorten.go).
+// A table is made in three steps. NewTable reads, tidies and rounds the values (table.go, answer.go).
+// Then fit gives each column a width (fit.go) and shortens its text (shorten.go), which keeps locations
+// whole (location.go) and different values apart (distinct.go). Write draws the lines (draw.go).
 //
 // Text from a report is never trusted, so control characters are spelt out first (escape.go).
 package render

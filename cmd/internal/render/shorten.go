@@ -21,10 +21,22 @@ func width(text string) int {
 	return len(text)
 }
 
-// Shorten fits text into so many columns, and marks the cut. A function keeps
+// Shorten fits text into so many columns, and marks the cut. A file's name with its lines is the last to go.
+func Shorten(text string, room int) string {
+	if width(text) <= room {
+		return text
+	}
+	parts := locate(text)
+	if parts.locations != "" && parts.leastWidth() <= room {
+		return parts.shorten(room)
+	}
+	return shortenName(text, room)
+}
+
+// shortenName fits text without regard to locations. A function keeps
 // its own name, and loses its arguments and then its outer scopes. Other text
 // keeps both ends, since a path or a location tells most by its last part.
-func Shorten(text string, room int) string {
+func shortenName(text string, room int) string {
 	if width(text) <= room {
 		return text
 	}

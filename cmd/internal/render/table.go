@@ -15,6 +15,8 @@ type Style struct {
 	Color    bool
 	NoHeader bool
 	Null     string
+	// IsAnswer is set for the result of a canned query. Nobody chose its columns, so it may be tidied.
+	IsAnswer bool
 
 	// Layout says what the columns are for.
 	Layout queries.Layout
@@ -34,8 +36,9 @@ type Table struct {
 	style   Style
 	rows    int
 	columns []*column
-	caption []string // the context columns that have one value, shown once above the table
-	remarks *column  // a last column of prose, shown under each row
+	caption []string  // the context columns that have one value, shown once above the table
+	remarks []*column // the columns of prose that are shown under each row
+	notes   []string  // the words that stand for columns, shown under the table
 }
 
 // column holds a column's values, ready to show.
@@ -44,8 +47,9 @@ type column struct {
 	cells []string
 	null  []bool
 
-	fullWidth int // what the column needs
-	width     int // what it gets
+	fullWidth  int // what the column needs
+	leastWidth int // what it needs to keep its locations whole and its values apart
+	width      int // what it gets
 	// claim is how much room the column gets when text must shrink, in halves of the usual room.
 	claim int
 	isBar bool
@@ -69,11 +73,13 @@ func NewTable(grid Grid, style Style) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.tidy()
 	for _, c := range t.columns {
 		c.prepare(style)
 	}
 	if style.Width > 0 {
 		t.fit()
+		t.shortenCells()
 	}
 	return t, nil
 }
@@ -116,8 +122,11 @@ func (c *column) drawsTree() bool {
 }
 
 // isProse reports whether a column holds sentences, which are wrapped and never cut. Either the
-// header says so, or the values have five words on average. Names of functions are never prose.
+// header says so, or the values have five words on average. Names of functions do not count as words.
 func (t *Table) isProse(c *column) bool {
+	if t.style.Layout.IsProse(c.Name) {
+		return true
+	}
 	var spaces, values int
 	for i, cell := range c.cells {
 		if c.null[i] {
@@ -129,6 +138,5 @@ func (t *Table) isProse(c *column) bool {
 		spaces += strings.Count(cell, " ")
 		values++
 	}
-	hasManyWords := c.Type == "VARCHAR" && values > 0 && spaces >= 4*values
-	return hasManyWords || t.style.Layout.IsProse(c.Name)
+	return c.Type == "VARCHAR" && values > 0 && spaces >= 4*values
 }

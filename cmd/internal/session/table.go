@@ -64,7 +64,8 @@ func writePlan(ctx context.Context, req request, count int) error {
 func fitTable(ctx context.Context, req request, count, maxRows int) (*render.Table, error) {
 	style := render.Style{
 		Width:    req.out.width,
-		Round:    !req.out.isFile,
+		Round:    !req.out.isFile || req.result.Query.IsCanned(),
+		IsAnswer: req.result.Query.IsCanned(),
 		Color:    req.out.color,
 		NoHeader: req.session.NoHeader,
 		Null:     req.null("NULL"),
@@ -100,6 +101,6 @@ func (s *Session) sayFooter(count int, table *render.Table) {
 		parts = append(parts, "no room for "+strings.Join(table.Omitted, ", "))
 	}
 	if len(parts) > 0 {
-		s.Say("(%s)", strings.Join(parts, "; "))
+		s.Say("%s", render.Wrap("("+strings.Join(parts, "; ")+")", TerminalWidth(s.Stderr)))
 	}
 }
