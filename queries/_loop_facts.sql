@@ -5,7 +5,7 @@
 -- column base_workers: the workers of the same report's smallest run, if it has fewer and measured the loop well
 -- column growth: its work over that in the smallest run; for each worker, where the problem may have grown too
 -- column memory_bound: it does few operations a byte, and its work grows by half or more
--- column needs_cache: it does few operations a byte on several workers, and no smaller run tells whether memory limits it
+-- column needs_cache: it does few operations a byte on several workers, and there is no smaller run to compare
 -- column kind: the static speed-up that fits the evidence, and the larger if both do: vectorize, scalar-integer or NULL
 -- column gain_s: what that speed-up takes from clock_s
 -- column cause: the first thing to deal with, as a key of _loop_remedies; NULL if nothing is known

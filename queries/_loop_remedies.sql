@@ -8,7 +8,8 @@ CREATE OR REPLACE TEMP MACRO _loop_remedies() AS TABLE
 FROM (VALUES
     ('calls', ['(Inline either by compiler[^.\n]*)'],
      'Inline what it calls, or move the calls out of the loop; for libm, use a vector maths library.'),
-    ('memory', [], 'Move less data: block or fuse loops to reuse it in cache, and keep it near the worker that uses it.'),
+    ('memory', [],
+     'Move less data: block or fuse loops to reuse it in cache, and keep it near the worker that uses it.'),
     ('streaming', [], 'Move less data: block or fuse loops to reuse it in cache.'),
     ('dependency', [],
      'Shorten the chain from one iteration to the next: keep several partial results, or interleave independent work.'),

@@ -15,7 +15,7 @@
 -- column evidence: what limits it, and the calls, paths and strides in it
 -- column remedy: what to try, in the report's words where those fit
 -- versions: latest
--- needs loops WHERE coalesce(cycles, vectorization_pct, speedup_fully_vectorized, stride_1) IS NOT NULL: static analysis (loops_index.html or an experiment directory)
+-- needs loops WHERE coalesce(cycles, vectorization_pct, speedup_fully_vectorized, stride_1) >= 0: static analysis
 -- empty: no analysed loop takes as much as min_pct of a run
 -- scope: report
 -- optional: app, run, cycles, flops_per_byte, limited_by, wall_pct, function, remedy
@@ -27,6 +27,6 @@ SELECT app, report, run, loop_id, function, location, clock_s, wall_pct,
        cycles, flops_per_byte, gain_s, evidence, remedy
 FROM _loop_advice('chosen') l
 WHERE (wall_pct >= $min_pct OR coverage_pct >= $min_pct)
-      AND coalesce(cycles, vectorization_pct, speedup_fully_vectorized, stride_1) IS NOT NULL
+      AND coalesce(cycles, vectorization_pct, speedup_fully_vectorized, stride_1) >= 0
 ORDER BY wall_pct DESC NULLS LAST, clock_s DESC NULLS LAST, coverage_pct DESC, loop_id,
          family, version, run, app, module, function, location, evidence, remedy

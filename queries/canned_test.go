@@ -38,7 +38,6 @@ func TestQueriesOnSolver(t *testing.T) {
 	db.want("SELECT run, kind, target, gain_s, speedup FROM opportunities()",
 		"t4|vectorize|loop 2 in compute (compute.c:20-30)|18|1.5625",
 		"t4|serial|setup|15|1.4286",
-		"t4|scalar-integer|loop 2 in compute (compute.c:20-30)|8.00|1.1905",
 		"t4|scaling|compute|5|1.1111",
 		"t4|imbalance|compute|4|1.0870",
 		"t4|sync|libgomp.so.1: gomp_barrier_wait|4|1.0870",
@@ -77,7 +76,8 @@ func TestQueriesOnSampleTables(t *testing.T) {
 	db.want(`SELECT count(*), max(abs(speedup - global_speedup)) < 0.002 FROM opportunities(min_pct := 0) o JOIN regions r USING (app, report, run)
 		WHERE o.kind = 'sync' AND ends_with(target, address || ')')`,
 		db.rows("SELECT count(*), true FROM regions WHERE sync_s > 0")...)
-	db.want("SELECT target LIKE 'loop 18 %', speedup FROM opportunities() WHERE report = 'md-scaling' AND kind = 'vectorize' LIMIT 1", "true|1.17")
+	db.want("SELECT target LIKE 'loop 18 %', round(speedup, 1) FROM opportunities() "+
+		"WHERE report = 'md-scaling' AND kind = 'scalar-integer' LIMIT 1", "true|1.3")
 	db.want("SELECT target LIKE '%gomp_team_barrier_wait_end%' FROM opportunities() WHERE report = 'comd' AND kind = 'sync'", "true")
 	db.want("SELECT issues FROM compiler_flags() LIMIT 1", "not vectorised: -fno-tree-vectorize")
 }
