@@ -1,6 +1,6 @@
--- a function of the program that is not serial; its slowest thread's time less the mean.
-SELECT app, report, run, label AS target, clock_s - mean_s AS gain_s,
-       printf('The slowest thread takes %.3g s and the mean is %.3g s: share the work more evenly.',
-              clock_s, mean_s) AS advice
+-- a function of the program whose mean is under nine tenths of its slowest thread's time; the difference.
+SELECT app, report, run, label AS target, function, imbalance_s AS gain_s,
+       printf('The slowest thread takes %s s and the mean is %s s: share the work more evenly.',
+              _figure(clock_s), _figure(mean_s)) AS advice
 FROM hot_functions
-WHERE is_serial IS NOT TRUE AND role = 'program' AND workers > 1 AND max_thread_s IS NOT NULL
+WHERE imbalance_s > 0
