@@ -2,7 +2,7 @@
 --
 -- work, base_work: the time of all threads in this run and in the smallest
 -- n, base_n: their workers
--- law: strong, weak, or NULL, which counts as strong
+-- law: strong or weak
 CREATE OR REPLACE TEMP MACRO _excess(work, base_work, n, base_n, law) AS
-CASE WHEN work > 1.15 * base_work * (n / base_n) / _ideal(n / base_n, coalesce(law, 'strong'))
-     THEN (work - base_work * (n / base_n) / _ideal(n / base_n, coalesce(law, 'strong'))) / n END
+CASE WHEN work > 1.15 * base_work * (n / base_n) / _ideal(n / base_n, law)
+     THEN (work - base_work * (n / base_n) / _ideal(n / base_n, law)) / n END

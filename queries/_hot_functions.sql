@@ -3,12 +3,12 @@
 -- of_runs: the name of a table of runs from _advised
 -- least_pct: leave out functions below this share of the wall time, and a fifth of it of the samples
 -- column label: its name for people, by _label
--- column base, scaling: those of the run
+-- column base, law: those of the run
 -- column is_serial: true if few of the workers run it
 -- column serial_s: for serial code, its time less what sharing it would leave
 -- column imbalance_s: for other code whose mean is under nine tenths of its slowest thread's time, the difference
 CREATE OR REPLACE TEMP MACRO _hot_functions(of_runs, least_pct) AS TABLE
-SELECT f.*, r.base, r.scaling, _label(function, short_name) AS label,
+SELECT f.*, r.base, r.law, _label(function, short_name) AS label,
        f.workers > 1 AND (active_threads = 1 OR active_threads <= ranks AND f.workers > ranks
                           OR 8 * active_threads <= f.workers) AS is_serial,
        CASE WHEN is_serial THEN max_thread_s - mean_s END AS serial_s,

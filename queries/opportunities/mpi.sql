@@ -1,5 +1,5 @@
 -- the mean time in MPI.
-SELECT app, report, run, concat(target, ' (' || location || ')') AS target, caller AS function, time_s, gain_s,
+SELECT app, report, run, concat(target, ' (' || location || ')') AS target, time_s, gain_s,
        evidence || ' ' || remedy AS advice
 FROM libraries
 WHERE role = 'mpi'
