@@ -4,5 +4,5 @@
 -- n, base_n: their workers
 -- law: strong or weak
 CREATE OR REPLACE TEMP MACRO _excess(work, base_work, n, base_n, law) AS
-CASE WHEN work > 1.15 * base_work * (n / base_n) / _ideal(n / base_n, law)
-     THEN (work - base_work * (n / base_n) / _ideal(n / base_n, law)) / n END
+CASE WHEN work > 1.15 * base_work * if(law = 'weak', n / base_n, 1)
+     THEN (work - base_work * if(law = 'weak', n / base_n, 1)) / n END
