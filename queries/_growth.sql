@@ -3,7 +3,7 @@
 -- of_functions: the name of a table from _hot_functions
 -- column base_work_s, work_s: the time of all threads in the smallest run and in this one
 -- column growth_s: the excess for each worker
--- column growth: the same in a sentence
+-- column on_growth: the same in a sentence
 CREATE OR REPLACE TEMP MACRO _growth(of_functions) AS TABLE
 WITH wanted AS (
     SELECT app, report, run AS large_run, workers, base, law, code_key, unnest([run, base.run]) AS measured_run
@@ -20,6 +20,6 @@ WITH wanted AS (
 )
 SELECT app, report, run, code_key, base_work_s, work_s,
        _excess(work_s, base_work_s, workers, base.workers, law) AS growth_s,
-       _grows(work_s, base_work_s, workers, base.workers) AS growth
+       _grows(work_s, base_work_s, workers, base.workers) AS on_growth
 FROM measured
 WHERE growth_s > 0

@@ -5,7 +5,7 @@
 CREATE OR REPLACE TEMP MACRO _loop_growth(of_loops, of_runs) AS TABLE
 SELECT l.app, l.report, l.run, l.module, l.loop_id,
        _excess(l.work_s, was.work_s, r.workers, r.base.workers, r.law) AS growth_s,
-       _grows(l.work_s, was.work_s, r.workers, r.base.workers) AS growth
+       _grows(l.work_s, was.work_s, r.workers, r.base.workers) AS on_growth
 FROM query_table(of_loops) l
 JOIN query_table(of_runs) r USING (app, report, run)
 JOIN _loops() was

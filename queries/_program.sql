@@ -63,7 +63,7 @@ SELECT app, report, run, code_key, main.module AS module, main.function AS funct
            CASE WHEN is_serial THEN printf('It is serial: %d of %d workers run it.', serial_threads, workers)
                 WHEN is_uneven THEN printf('The slowest worker takes %s s, the mean one %s s.',
                                            _figure(time_s), _figure(mean_s)) END,
-           CASE WHEN grows AND NOT coalesce(in_loop AND hottest.memory_bound, false) THEN growth END,
+           CASE WHEN grows AND NOT coalesce(in_loop AND hottest.memory_bound, false) THEN on_growth END,
            CASE WHEN in_loop THEN concat_ws(' ', printf('Loop %d takes %.0f%% of it.', hottest.id, 100 * loop_share),
                                             CASE WHEN NOT is_serial THEN hottest.evidence END)
                 WHEN hottest.id IS NOT NULL THEN 'No loop takes a quarter of it.' END,

@@ -1,13 +1,13 @@
 -- a function of the program (failing those, a loop) whose total work grows from the report's smallest run by more
 -- than the problem does; the excess per worker.
 SELECT app, report, run, target, function, growth_s AS gain_s,
-       growth || ' Look for saturated memory or shared cache lines.' AS advice
+       on_growth || ' Look for saturated memory or shared cache lines.' AS advice
 FROM (
-    SELECT app, report, run, min(label) AS target, min(function) AS function, growth_s, growth
+    SELECT app, report, run, min(label) AS target, min(function) AS function, growth_s, on_growth
     FROM _growth('hot_functions') JOIN hot_functions USING (app, report, run, code_key)
-    GROUP BY app, report, run, code_key, growth_s, growth
+    GROUP BY app, report, run, code_key, growth_s, on_growth
     UNION ALL
-    SELECT app, report, run, target, function, growth_s, growth
+    SELECT app, report, run, target, function, growth_s, on_growth
     FROM hot_loops
     JOIN _loop_growth('hot_loops', 'chosen') USING (app, report, run, module, loop_id)
     ANTI JOIN hot_functions USING (app, report, run)
