@@ -35,10 +35,9 @@ WITH chosen AS MATERIALIZED (
     -- and the target's own time_s, which it must where the gain is unknown.
     -- {parts}
 ), code AS (
-    SELECT DISTINCT app, report, run, function, code_key,
-           sum(clock_s) OVER (PARTITION BY app, report, run, code_key) AS code_s
-    FROM hot_functions
-    QUALIFY row_number() OVER (PARTITION BY app, report, run, function ORDER BY code_s DESC, code_key) = 1
+    SELECT app, report, run, function, _top(code_key, summed_s) AS code_key, max(summed_s) AS code_s
+    FROM (SELECT *, sum(clock_s) OVER (PARTITION BY app, report, run, code_key) AS summed_s FROM hot_functions)
+    GROUP BY app, report, run, function
 ), weighed AS (
     SELECT *, coalesce(gain_s, time_s / 5) / wall_s AS weight,
            coalesce(greatest(code_s, time_s) >= wall_s / 5, false) AND row_number() OVER (
