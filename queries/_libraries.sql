@@ -82,9 +82,11 @@ WITH named AS (
                AS is_likely,
            CASE WHEN parts[1].pct < 95 THEN concat('Of this, ', array_to_string(
                [round(p.pct)::INT || '% is ' || p.name FOR p IN parts[:2] IF p.pct >= 5], ' and '), '. ') END AS mix,
-           CASE WHEN explained_pct >= 1 THEN 'Call chains explain ' || round(explained_pct)::INT || '%.'
-                WHEN explained_pct > 0 THEN 'Call chains explain under 1%.'
-                ELSE 'No call chain leads to it from the program.' END AS chains
+           CASE WHEN leaders IS NOT NULL THEN 'Call chains explain ' || round(explained_pct)::INT || '%.'
+                WHEN explained_pct >= 1
+                    THEN 'Call chains show the caller for ' || round(explained_pct)::INT || '% of it.'
+                WHEN explained_pct > 0 THEN 'Call chains show the caller for under 1% of it.'
+                ELSE 'No call chain shows the caller.' END AS chains
     FROM _library_times(of_runs) LEFT JOIN parts USING (app, report, run, role)
     LEFT JOIN told USING (app, report, run, role) LEFT JOIN calling_loops USING (app, report, run)
 )
@@ -99,7 +101,7 @@ SELECT app, report, run, role,
        CASE WHEN is_likely THEN concat('The likely caller is the only hot loop that makes a call', ', in ' || loop_name,
                                        '. ', chains)
             WHEN leaders IS NULL THEN concat(mix, chains)
-            ELSE concat(CASE WHEN length(mix || leaders[1].text) < 125 THEN mix END, leaders[1].text,
+            ELSE concat(CASE WHEN length(mix || leaders[1].text) < 128 THEN mix END, leaders[1].text,
                         CASE WHEN mix IS NULL AND length(leaders[1].text || leaders[2].who) < 112
                              THEN ', and ' || leaders[2].who || ' ' || round(leaders[2].pct)::INT || '%' END,
                         '. ', chains) END AS evidence,
