@@ -37,6 +37,7 @@ func TestEveryQueryIsAMacroAndSaysWhatItLacks(t *testing.T) {
 	full := experiments(t, map[string]madeup.Experiment{"solver": madeup.Solver(), "repeats": repeats(1, 2, 3)})
 	full.load(engine.LoadOptions{}, fixture.Tables())
 	full.rows("INSERT INTO activity BY NAME SELECT app, report, run, 0 AS from_s, 1 AS to_s, 1 AS active_threads FROM runs")
+	full.addChains()
 	poor := loaded(t, fixture.File(t, "poor", "Name|Module|Coverage (%)\nf|a|100\n"))
 	for _, name := range queries.CannedNames() {
 		q, macro := queries.Canned(name), strings.ReplaceAll(name, "-", "_")+"()"

@@ -10,7 +10,8 @@
 CREATE OR REPLACE TEMP MACRO _call_name(its_name, is_called) AS
 nullif(CASE
     WHEN regexp_matches(its_name, '^mkl_(blas|lapack)_|^[sdcz][a-z]{3,5}_(kernel|k_|[nt]_)')
-        THEN regexp_extract(its_name, '(?:^|_)x?([sdcz](?:(?:ge|sy|he|tr|po)[a-z2]{1,3}|axpy|dot[cu]?|scal|copy))(_|$)', 1)
+        THEN regexp_extract(its_name,
+                            '(?:^|_)x?([sdcz](?:(?:ge|sy|he|tr|po)[a-z2]{1,3}|axpy|dot[cu]?|scal|copy))(_|$)', 1)
     WHEN regexp_matches(its_name, '^__(libm|svml|bwr|ieee754)_')
         THEN regexp_extract(its_name, '^__[a-z0-9]+_(?:sse2_)?(log10|log1p|expm1|atan2|[a-z]+)', 1)
     WHEN regexp_matches(its_name, '^__(intel_\w*)?mem(set|cpy|move|cmp)(_(avx|sse|evex|erms|sve)|$)')

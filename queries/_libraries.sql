@@ -57,7 +57,8 @@ WITH named AS (
 ), told AS (
     -- A caller with less than a twentieth says nothing about the whole.
     SELECT app, report, run, role, min_by({
-               'caller': caller, 'location': top[1].own, 'pct': total_pct, 'who': replace(who, 'Calls in ', 'calls in '),
+               'caller': caller, 'location': top[1].own, 'pct': total_pct,
+               'who': replace(who, 'Calls in ', 'calls in '),
                'text': concat(who, if(call IS NULL, ' take ', ' takes '), round(total_pct)::INT, '% of it', CASE
                    WHEN top[2].shown IS NULL THEN ', at ' || top[1].shown
                    ELSE ' (' || round(top[1].pct + top[2].pct)::INT || '% at ' || top[1].shown || ' and '
@@ -116,9 +117,12 @@ SELECT app, report, run, role,
                                     || 'then drop barriers.'
             WHEN role = 'atomics' THEN 'Replace atomic updates or critical sections with a reduction or private copies.'
             ELSE CASE kind
-                WHEN 'tuned' THEN 'The library is tuned already: make fewer, larger calls, and check its number of threads.'
-                WHEN 'vector' THEN 'These are vector versions already: hoist or reuse the calls, or lower the precision.'
-                WHEN 'scalar' THEN 'Hoist or reuse the calls, lower the precision, or let the compiler use vector versions.'
+                WHEN 'tuned'
+                    THEN 'The library is tuned already: make fewer, larger calls, and check its number of threads.'
+                WHEN 'vector'
+                    THEN 'These are vector versions already: hoist or reuse the calls, or lower the precision.'
+                WHEN 'scalar'
+                    THEN 'Hoist or reuse the calls, lower the precision, or let the compiler use vector versions.'
                 WHEN 'I/O' THEN 'Read and write less often, in larger blocks, and in binary rather than text.'
                 WHEN 'memory allocation' THEN 'Allocate once and reuse the memory, or try a faster allocator.'
                 WHEN 'copying and clearing memory' THEN 'Copy and clear less: work in place, and reuse buffers.'

@@ -1,7 +1,7 @@
 -- What each role other than the program costs.
 --
 -- of_runs: the name of the table of runs to take
--- column coverage_pct: its share of the run. For MPI the category's holds, which has the calls too small to be listed.
+-- column coverage_pct: its share of the run. For MPI and sync the categories hold, as in the budget.
 -- column time_s: the mean over the workers for MPI and sync, which are mostly waiting; else the slowest thread's time
 -- column balance: the mean over the greatest useful time of the ranks; NULL without figures for several
 CREATE OR REPLACE TEMP MACRO _library_times(of_runs := 'runs') AS TABLE
@@ -12,11 +12,15 @@ WITH code AS MATERIALIZED (
     SELECT app, report, run, role, _sum(coverage_pct) AS listed_pct, _sum(mean_s) AS mean_s, _sum(time_s) AS share_s,
            max(clock_s) AS longest_s
     FROM code GROUP BY app, report, run, role
-), of_mpi AS (
-    SELECT app, report, run, role, _sum(coverage_pct) AS category_pct,
+), waiting AS (
+    -- No category stands for atomics: they are within those of the threading runtimes.
+    SELECT app, report, run, role,
+           greatest(_sum(coverage_pct) - coalesce(any_value(atomics_pct) FILTER (role = 'sync'), 0), 0) AS category_pct,
            category_pct / 100 * any_value(thread_sum_s / workers) AS category_s
     FROM categories JOIN query_table(of_runs) USING (app, report, run)
-    WHERE role = 'mpi' AND coverage_pct > 0
+    LEFT JOIN (SELECT app, report, run, listed_pct AS atomics_pct FROM sums WHERE role = 'atomics')
+        USING (app, report, run)
+    WHERE role IN ('mpi', 'sync') AND coverage_pct > 0
     GROUP BY app, report, run, role
 ), slowest AS (
     SELECT app, report, run, role, max(thread_s) AS slowest_s
@@ -41,6 +45,6 @@ SELECT app, report, run, role, coalesce(category_pct, listed_pct) AS coverage_pc
             -- Each of these is a lower bound, so one that is unknown may be skipped.
             ELSE greatest(slowest_s, longest_s, coalesce(mean_s, share_s)) END AS time_s,
        balance
-FROM sums FULL JOIN of_mpi USING (app, report, run, role)
+FROM sums FULL JOIN waiting USING (app, report, run, role)
 LEFT JOIN slowest USING (app, report, run, role)
 LEFT JOIN ranks USING (app, report, run)

@@ -24,14 +24,16 @@ WITH numbered AS (
     SELECT app, report, run, false, coverage_pct,
            [{'depth': 1, 'module': module, 'function': function, 'short_name': short_name,
              'role': role, 'file': file, 'line': NULL}]
-    FROM _sampled() SEMI JOIN query_table(of_runs) USING (app, report, run) ANTI JOIN call_paths USING (app, report, run)
+    FROM _sampled() SEMI JOIN query_table(of_runs) USING (app, report, run)
+    ANTI JOIN call_paths USING (app, report, run)
     WHERE role <> 'program' OR NOT libraries_only
 ), split AS (
     SELECT *, steps[-1] AS leaf, [step FOR step IN steps IF step.role = 'program'] AS own FROM gathered
 ), entered AS (
     SELECT *, steps[own[-1].depth + 1] AS entry FROM split
 )
-SELECT app, report, run, callers_known, coverage_pct, leaf.module, leaf.function, leaf.short_name, leaf.role, own, entry,
+SELECT app, report, run, callers_known, coverage_pct, leaf.module, leaf.function, leaf.short_name, leaf.role,
+       own, entry,
        CASE WHEN leaf.role <> 'program'
             THEN _call_name(coalesce(entry.short_name, leaf.short_name), entry IS NOT NULL) END AS call
 FROM entered

@@ -18,7 +18,7 @@ func TestQueriesOnSolver(t *testing.T) {
 	db.want("SELECT tree, inclusive_pct, coverage_pct FROM loop_tree() WHERE run = 't1'",
 		"compute|68|NULL", "└─ loop 1 compute.c:10-40|68|8", "  └─ loop 2 compute.c:20-30|60|60")
 	db.want("SELECT run, for_50, for_80, for_95 FROM concentration()", "t1|1|2|3", "t4|1|2|4")
-	db.want("SELECT module, coverage_pct, clock_s, hottest FROM modules() WHERE run = 't1'", "solver|90|90|compute", "libm.so.6|10|10|exp")
+	db.want("SELECT module, coverage_pct, clock_s, hottest FROM modules() WHERE run = 't1'", "solver|90|90|compute", "libm.so.6|10|10|NULL")
 	db.want("SELECT category, coverage_pct, mean_s, max_thread_s FROM time_by_category() WHERE run = 't4'", "Exe|80.88|27.5|46.5", "OMP|11.76|4.00|8.00", "Math|7.35|2.50|2.50")
 	db.want("SELECT function, issues FROM compiler_flags() WHERE run = 't1'",
 		"compute|not vectorised: -fno-tree-vectorize", "setup|not vectorised: -fno-tree-vectorize")
@@ -40,8 +40,8 @@ func TestQueriesOnSolver(t *testing.T) {
 		"t4|serial|setup|15|1.4286",
 		"t4|scaling|compute|5|1.1111",
 		"t4|imbalance|compute|4|1.0870",
-		"t4|sync|libgomp.so.1: gomp_barrier_wait|4|1.0870",
-		"t4|math-library|libm.so.6: exp|2.5|1.0526")
+		"t4|sync|waiting threads|4|1.0870",
+		"t4|math-library|libm|2.5|1.0526")
 	db.want("FROM audit()")
 }
 
@@ -78,7 +78,7 @@ func TestQueriesOnSampleTables(t *testing.T) {
 		db.rows("SELECT count(*), true FROM regions WHERE sync_s > 0")...)
 	db.want("SELECT target LIKE 'loop 18 %', round(speedup, 1) FROM opportunities() "+
 		"WHERE report = 'md-scaling' AND kind = 'scalar-integer' LIMIT 1", "true|1.3")
-	db.want("SELECT target LIKE '%gomp_team_barrier_wait_end%' FROM opportunities() WHERE report = 'comd' AND kind = 'sync'", "true")
+	db.want("SELECT target = 'waiting threads' FROM opportunities() WHERE report = 'comd' AND kind = 'sync'", "true")
 	db.want("SELECT issues FROM compiler_flags() LIMIT 1", "not vectorised: -fno-tree-vectorize")
 }
 

@@ -3,7 +3,7 @@
 -- column coverage_pct: the module's share of all samples
 -- column clock_s: the time of the thread that spends longest in it
 -- column estimated: true without figures per thread: clock_s is then its functions' sum, at most the wall time
--- column hottest: its function with the longest slowest thread; NULL in a library where that may be only the nearest symbol
+-- column hottest: its function with the longest slowest thread; NULL if that may be only a library's nearest symbol
 -- versions: latest
 -- needs functions: a table of functions
 -- subject: module, hottest
@@ -20,8 +20,8 @@ trusted AS (
 )
 SELECT app, report, run, module, coverage_pct, clock_s, functions,
        (SELECT short_name FROM trusted t
-        WHERE t.report = m.report AND t.run = m.run AND its_module IS NOT DISTINCT FROM module AND short_name = m.hottest)
-           AS hottest,
+        WHERE t.report = m.report AND t.run = m.run AND its_module IS NOT DISTINCT FROM module
+              AND short_name = m.hottest) AS hottest,
        estimated
 FROM _modules('seen_runs') m JOIN (SELECT app, report, run, family, version, run_index FROM seen_runs)
     USING (app, report, run)
