@@ -40,6 +40,7 @@ Exit status: 0 fine, 1 error, 2 wrong usage, 3 a gate or check failed.`,
 	p.addDatabaseFlags(root)
 	p.addSQLFlags(root)
 	root.AddCommand(
+		p.whyCommand(),
 		p.queryCommand(),
 		p.runCommand(),
 		p.queriesCommand(),

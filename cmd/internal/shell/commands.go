@@ -128,6 +128,10 @@ func commands() []command {
 		name: ".timer", usage: "on|off", minArgs: 1, maxArgs: 1,
 		help: "Show how long each statement takes",
 		run:  (*Shell).timer, complete: oneOf("on", "off"),
+	}, {
+		name: ".why", usage: "[NAME=VALUE...]", maxArgs: unlimited,
+		help: "Say where the time goes; function=NAME or loop=ID goes deeper",
+		run:  (*Shell).why, complete: (*Shell).completeWhy,
 	}}
 }
 
