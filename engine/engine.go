@@ -5,8 +5,8 @@
 // Open a database, in memory or in a file. Load or LoadFS adds reports. Query
 // runs SQL and Run a canned or saved query; both return *sql.Rows. Execute runs a
 // whole script and hands over each Result, which can be written in several
-// formats without passing through Go's memory. Diff compares two reports, and
-// Export writes all tables.
+// formats without passing through Go's memory. Why diagnoses reports, Diff
+// compares two, and Export writes all tables.
 //
 // A DB is for one goroutine at a time. Several may be open on one file, in one
 // process or many: readers share it, and a writer waits its turn.

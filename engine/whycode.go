@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/internal/suggest"
 )
 
@@ -15,7 +16,7 @@ import (
 func (w *whyReader) withCode(ctx context.Context, all []Diagnosis, q question) ([]Diagnosis, error) {
 	own := Params{"loop_number": q.name}
 	if q.kind == "function" {
-		own = Params{"function_name": "'" + q.name + "'"}
+		own = Params{"function_name": sqltext.Quote(q.name)}
 	}
 	rows, err := readRows[struct {
 		runKey

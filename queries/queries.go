@@ -28,7 +28,7 @@
 //
 // Each file in opportunities/ is one kind of finding, named as the file is: a comment that describes it, and a
 // SELECT over the tables that opportunities.sql prepares. A new kind needs nothing else.
-// The files in diff/ and page/ hold the SQL of the commands diff and report.
+// The files in diff/, page/ and why/ hold the SQL of the commands diff, report and why.
 package queries
 
 import (
