@@ -36,7 +36,7 @@ WITH chosen AS MATERIALIZED (
     SELECT subject, wanted_loop, l.* FROM _loop_advice('involved') l JOIN members m USING (app, report, run)
     WHERE (l.module, l.function) = (m.module, m.function) AND (wanted_loop IS NULL OR loop_id = wanted_loop)
 ), its_functions AS MATERIALIZED (
-    SELECT subject, f.*, _location(file, line_first, line_last) AS location
+    SELECT subject, f.*
     FROM _functions('involved') f JOIN members m USING (app, report, run)
     WHERE (f.module, f.function) = (m.module, m.function) AND wanted_loop IS NULL
 ), times AS (
@@ -60,10 +60,10 @@ WITH chosen AS MATERIALIZED (
                      'max_s': max(time_s), 'slowest': nullif(_top(name, time_s), '')} AS threads
     FROM each_thread GROUP BY subject
 ), steps AS MATERIALIZED (
-    -- Each frame of each path. A library without lines may be stripped, and its symbols only the nearest ones.
+    -- Each frame of each path. A library's symbol may be only the nearest one, and then the library is named.
     SELECT subject, path, depth, last_depth, coverage_pct, callers_known, role,
-           CASE WHEN role = 'program' OR file IS NOT NULL OR regexp_matches(short_name, '(?i)^p?mpi_')
-                THEN short_name ELSE coalesce(f.module, short_name) END AS name,
+           CASE WHEN role = 'program' THEN short_name
+                ELSE coalesce(_call_name(short_name, true), f.module, short_name) END AS name,
            _location(file, line, NULL) AS location,
            list_contains(own, (f.module, f.function))
                AND (wanted_loop IS NULL OR depth = last_depth AND loop_id IS NOT DISTINCT FROM wanted_loop) AS is_own

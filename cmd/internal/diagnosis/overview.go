@@ -50,8 +50,16 @@ func headline(cost engine.Cost) string {
 	return size + ": " + at(cost.Target, cost.Location)
 }
 
+// remedy says what to try. A report's advice may have a line for each thing, and begin with "Try" itself.
 func remedy(text *string, gainS, gainPct *float64) string {
-	return join(" ", around("Try: ", textOf(text), ""), gain(gainS, gainPct))
+	var sentences []string
+	for line := range strings.Lines(textOf(text)) {
+		sentences = append(sentences, around("", strings.TrimRight(line, ". \n"), "."))
+	}
+	advice := join(" ", sentences...)
+	advice = strings.TrimPrefix(advice, "Try to ")
+	advice = strings.TrimPrefix(advice, "Try ")
+	return join(" ", around("Try: ", advice, ""), gain(gainS, gainPct))
 }
 
 // deeper says which parameters tell more, with a function and a loop of this run.
