@@ -25,6 +25,14 @@ func (db database) why(params engine.Params) []engine.Diagnosis {
 	return all
 }
 
+// emptyRun returns a database with the run x of the report r and the application a, and no code.
+func emptyRun(t *testing.T) database {
+	t.Helper()
+	db := loaded(t, "r="+fixture.File(t, "poor", "Name|Module|Coverage (%)\nf|a|100\n"))
+	db.rows("DELETE FROM functions; UPDATE runs SET app = 'a', run = 'x'")
+	return db
+}
+
 func wantWhy[Value any](t *testing.T, got, want Value) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-3)); diff != "" {
@@ -92,10 +100,8 @@ func TestWhyOfAFunctionOrALoop(t *testing.T) {
 }
 
 func TestWhyFollowsCallsThroughOutlinedParts(t *testing.T) {
-	db := open(t, engine.Options{})
+	db := emptyRun(t)
 	db.rows(`
-		INSERT INTO reports (report, family, version, path) VALUES ('r', 'r', 1, '-');
-		INSERT INTO runs (app, report, run) VALUES ('a', 'r', 'x');
 		INSERT INTO functions (app, report, run, module, function, short_name, code_key, coverage_pct)
 		VALUES ('a', 'r', 'x', 'a', 'f', 'f', 'f', 10), ('a', 'r', 'x', 'a', 'f._omp_fn.0', 'f', 'f', 20);
 		INSERT INTO loops (app, report, run, module, function, loop_id, coverage_pct)
@@ -117,10 +123,8 @@ func TestWhyFollowsCallsThroughOutlinedParts(t *testing.T) {
 }
 
 func TestWhyMasksSecretsThatWereStored(t *testing.T) {
-	db := open(t, engine.Options{})
-	db.rows(`
-		INSERT INTO reports (report, family, version) VALUES ('r', 'r', 1);
-		INSERT INTO runs (app, report, run) VALUES ('a --password=hunter22', 'r', 'x --token=hunter22')`)
+	db := emptyRun(t)
+	db.rows(`UPDATE runs SET app = 'a --password=hunter22', run = 'x --token=hunter22'`)
 	text, err := json.Marshal(db.why(nil))
 	if err != nil || strings.Contains(string(text), "hunter22") || !strings.Contains(string(text), "masked") {
 		t.Errorf("got %s, %v", text, err)

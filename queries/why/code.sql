@@ -61,9 +61,11 @@ WITH chosen AS MATERIALIZED (
     FROM each_thread GROUP BY subject
 ), steps AS MATERIALIZED (
     -- Each frame of each path. A library's symbol may be only the nearest one, and then the library is named.
-    SELECT subject, path, depth, last_depth, coverage_pct, callers_known, role,
-           CASE WHEN role = 'program' THEN short_name
-                ELSE coalesce(_call_name(short_name, true), f.module, short_name) END AS name,
+    SELECT subject, path, depth, last_depth, coverage_pct, callers_known,
+           coalesce(role, 'program') = 'program' AS is_program,
+           lag(role) OVER (PARTITION BY path ORDER BY depth) = 'program' AS is_called,
+           CASE WHEN is_program THEN short_name
+                ELSE coalesce(_call_name(short_name, is_called), f.module, short_name) END AS name,
            _location(file, line, NULL) AS location,
            list_contains(own, (f.module, f.function))
                AND (wanted_loop IS NULL OR depth = last_depth AND loop_id IS NOT DISTINCT FROM wanted_loop) AS is_own
@@ -76,7 +78,7 @@ WITH chosen AS MATERIALIZED (
 ), paths AS MATERIALIZED (
     -- The paths through the subject, each once. The caller is the nearest frame of the program, if there is one.
     SELECT subject, any_value(coverage_pct) AS coverage_pct, any_value(callers_known) AS callers_known,
-           arg_max({'name': name, 'location': location}, (role IS NOT DISTINCT FROM 'program', depth))
+           arg_max({'name': name, 'location': location}, (is_program, depth))
                FILTER (depth < first_own) AS caller,
            any_value(name) FILTER (depth = last_own + 1) AS callee,
            any_value(location) FILTER (depth = last_own) AS call_site

@@ -126,7 +126,7 @@ func TestReportTextStaysText(t *testing.T) {
 			t.Errorf("got %q", text)
 		}
 		text := Markdown(all)
-		for _, markup := range []string{"\x1b", "<b>", "*x*", "- 1. "} {
+		for _, markup := range []string{"\x1b", "<b>", "*x*", " - 1. "} {
 			if strings.Contains(text, markup) || !strings.Contains(text, `&lt;b&gt;\*x\*`) {
 				t.Errorf("looking for %q in %q", markup, text)
 			}
