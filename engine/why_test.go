@@ -102,18 +102,19 @@ func TestWhyOfAFunctionOrALoop(t *testing.T) {
 func TestWhyFollowsCallsThroughOutlinedParts(t *testing.T) {
 	db := emptyRun(t)
 	db.rows(`
-		INSERT INTO functions (app, report, run, module, function, short_name, code_key, coverage_pct)
-		VALUES ('a', 'r', 'x', 'a', 'f', 'f', 'f', 10), ('a', 'r', 'x', 'a', 'f._omp_fn.0', 'f', 'f', 20);
-		INSERT INTO loops (app, report, run, module, function, loop_id, coverage_pct)
-		VALUES ('a', 'r', 'x', 'a', 'f', 1, 5), ('a', 'r', 'x', 'b', 'g', 1, 6);
+		INSERT INTO functions BY NAME SELECT 'a' app, 'r' report, 'x' run, MAP {} extra, MAP {} categories, *
+		FROM (VALUES ('a', 'f', 'f', 'f', 10), ('a', 'f._omp_fn.0', 'f', 'f', 20))
+			t(module, function, short_name, code_key, coverage_pct);
+		INSERT INTO loops BY NAME SELECT 'a' app, 'r' report, 'x' run, MAP {} extra, *
+		FROM (VALUES ('a', 'f', 1, 5), ('b', 'g', 1, 6)) t(module, function, loop_id, coverage_pct);
 		INSERT INTO call_frames (app, report, run, frame, module, function, short_name, file, line, role)
 		SELECT 'a', 'r', 'x', * FROM (VALUES
 			(1, 'a', 'main', 'main', 'm.c', 7, 'program'), (2, 'libgomp', 'start', 'start', NULL, NULL, 'sync'),
 			(3, 'a', 'f._omp_fn.0', 'f', 'f.c', 9, 'program'),
 			(4, 'libm', 'nearest', 'nearest', NULL, NULL, 'math-library'),
 			(5, 'a', 'f', 'f', 'f.c', 3, 'program'));
-		INSERT INTO call_paths (app, report, run, frames, callers_known, coverage_pct)
-		SELECT 'a', 'r', 'x', * FROM (VALUES
+		INSERT INTO call_paths (app, report, run, stack, frames, callers_known, coverage_pct)
+		SELECT 'a', 'r', 'x', [], * FROM (VALUES
 			([1, 5, 2, 3], true, 20), ([1, 2, 3, 4], true, 10), ([5], false, 10), ([1], true, 60))`)
 	code := db.why(engine.Params{"function": "f._omp_fn.0"})[0].Code[0]
 	wantWhy(t, []float64{*code.CoveragePct, *code.WithCalleesPct, *code.ExplainedPct}, []float64{30, 40, 75})
