@@ -53,7 +53,7 @@ func TestWhyDiagnosesTheLargestRunOrTheOneNamed(t *testing.T) {
 	wantWhy(t, len(db.why(engine.Params{"top": "1"})), 1)
 
 	named := db.why(engine.Params{"run": "t1", "top": "1"})[0]
-	wantWhy(t, []float64{*named.WallS, float64(len(named.Costs)), *named.Costs[0].TimeS}, []float64{100, 1, 60})
+	wantWhy(t, []float64{*named.WallS, float64(len(named.Costs)), *named.Costs[0].TimeS}, []float64{100, 1, 70})
 }
 
 func TestWhyShowsThreeToFiveCostsAndSharesWithoutSeconds(t *testing.T) {
