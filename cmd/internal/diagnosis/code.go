@@ -95,7 +95,9 @@ func threads(t engine.ThreadTimes) string {
 		ran = fmt.Sprint(*t.Count, " ran it")
 	}
 	times := join(", ",
-		around("min ", seconds(t.MinS), ""), around("mean ", seconds(t.MeanS), ""), around("max ", seconds(t.MaxS), ""))
+		around("min ", seconds(t.MinS), ""),
+		around("mean ", seconds(t.MeanS), ""),
+		around("max ", seconds(t.MaxS), ""))
 	return join("; ", ran, times, around("the slowest is ", textOf(t.Slowest), ""))
 }
 
@@ -118,7 +120,8 @@ func (d *document) addCall(call engine.Call) {
 }
 
 func (d *document) addLoop(loop engine.LoopCost) {
-	d.addItem("- ", join(": ", amount(loop.TimeS, loop.WallPct, loop.CoveragePct), at(loopName(loop.LoopID), loop.Location)))
+	size := amount(loop.TimeS, loop.WallPct, loop.CoveragePct)
+	d.addItem("- ", join(": ", size, at(loopName(loop.LoopID), loop.Location)))
 	d.add(detail, textOf(loop.Evidence))
 	d.add(detail, remedy(loop.Remedy, loop.GainS, loop.GainPct))
 }
