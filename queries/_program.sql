@@ -1,17 +1,16 @@
 -- The program's costly code, each function once with its clones and outlined parts: where, why, and what to try.
 --
--- Sharing the work, ending its growth and tuning its loops overlap, so the gain is the largest of the three.
---
 -- of_functions: the name of a table from _hot_functions
 -- of_loops: the name of a table from _loop_advice
 -- column function, target: the full name and the short name of the part with most time
 -- column location: that of its hottest loop, if this takes a quarter of its time; else its own, or its main call's
 -- column loop_id: that loop
 -- column evidence, remedy: sentences; NULL if the report tells nothing
--- column gain_s: NULL if none is known
+-- column gain_s: the most that the remedy could save; NULL if that is unknown
+-- column known_s: the largest gain of sharing the work, ending its growth or tuning all its loops, which overlap
 CREATE OR REPLACE TEMP MACRO _program(of_functions, of_loops) AS TABLE
 WITH code AS (
-    SELECT app, report, run, code_key, any_value(workers) AS workers,
+    SELECT app, report, run, code_key, any_value(workers) AS workers, any_value(ranks) AS ranks,
            _top({'function': function, 'module': module, 'name': short_name, 'location': location},
                 coalesce(clock_s, coverage_pct)) AS main,
            _sum(clock_s) AS time_s, _sum(mean_s) AS mean_s, _sum(coverage_pct) AS coverage_pct,
@@ -22,11 +21,13 @@ WITH code AS (
 ), parts AS (
     SELECT DISTINCT app, report, run, module, function, code_key FROM query_table(of_functions)
 ), its_loops AS (
+    -- A comparison's loops have no module.
     SELECT app, report, run, code_key, _sum(gain_s) AS loops_gain_s,
            _top({'id': loop_id, 'location': location, 'time_s': clock_s, 'coverage_pct': coverage_pct,
-                 'evidence': evidence, 'remedy': remedy, 'memory_bound': memory_bound},
+                 'evidence': evidence, 'remedy': remedy, 'gain_s': gain_s, 'memory_bound': memory_bound},
                 coalesce(clock_s, coverage_pct)) AS hottest
-    FROM query_table(of_loops) JOIN parts USING (app, report, run, module, function)
+    FROM query_table(of_loops) l JOIN parts p USING (app, report, run, function)
+    WHERE coalesce(l.module = p.module, true)
     GROUP BY app, report, run, code_key
 ), calls AS (
     SELECT p.app, p.report, p.run, p.code_key,
@@ -44,10 +45,20 @@ WITH code AS (
            coalesce(serial_s >= time_s / 4, false) AS is_serial,
            coalesce(imbalance_s >= time_s / 7, false) AS is_uneven,
            coalesce(growth_s >= time_s / 7, false) AS grows,
-           coalesce(NOT in_loop AND site.coverage_pct >= coverage_pct / 4, false) AS is_called,
+           coalesce(has_loops AND NOT in_loop AND site.coverage_pct >= coverage_pct / 4, false) AS is_called,
            ends_with(code_key, ':unknown function') AS is_nameless,
-           greatest(coalesce(serial_s + imbalance_s, serial_s, imbalance_s), growth_s, loops_gain_s) AS gain_s
+           greatest(coalesce(serial_s + imbalance_s, serial_s, imbalance_s), growth_s, loops_gain_s) AS known_s,
+           -- Ranks that have a little more of everything are for the row of MPI to tell.
+           CASE WHEN is_nameless THEN 'symbols'
+                WHEN is_serial THEN 'serial'
+                WHEN in_loop AND hottest.memory_bound THEN 'memory'
+                WHEN grows AND growth_s = known_s THEN 'growth'
+                WHEN is_uneven AND imbalance_s = known_s AND (ranks = 1 OR imbalance_s >= time_s / 3) THEN 'imbalance'
+                WHEN in_loop AND hottest.remedy IS NOT NULL THEN 'loop'
+                WHEN is_called THEN 'calls'
+                WHEN is_uneven THEN 'imbalance' END AS fix
     FROM code
+    LEFT JOIN (SELECT DISTINCT app, report, run, true AS has_loops FROM query_table(of_loops)) USING (app, report, run)
     LEFT JOIN its_loops USING (app, report, run, code_key)
     LEFT JOIN calls USING (app, report, run, code_key)
     LEFT JOIN _growth(of_functions) USING (app, report, run, code_key)
@@ -69,14 +80,15 @@ SELECT app, report, run, code_key, main.module AS module, main.function AS funct
                 WHEN hottest.id IS NOT NULL THEN 'No loop takes a quarter of it.' END,
            CASE WHEN is_called THEN 'Its main caller is at ' || site.location || '.' END
        ), '') AS evidence,
-       CASE WHEN is_nameless THEN 'Build with -g and do not strip the program, then profile again.'
-            WHEN is_serial THEN 'Parallelise it, or take it off the critical path.'
-            WHEN in_loop AND hottest.memory_bound THEN hottest.remedy
-            WHEN grows AND growth_s = gain_s THEN 'Look for saturated memory or shared cache lines.'
-            WHEN is_uneven AND imbalance_s = gain_s THEN 'Share its work more evenly.'
-            WHEN in_loop AND hottest.remedy IS NOT NULL THEN hottest.remedy
-            WHEN is_called THEN 'Call it less often, or inline it into its caller''s loop.'
-            WHEN location IS NULL AND hottest.id IS NULL THEN 'Profile its loops, built with -g, to see more.'
-            ELSE 'Look for work that can be left out or reused.' END AS remedy,
-       gain_s
+       CASE fix WHEN 'symbols' THEN 'Build with -g and do not strip the program, then profile again.'
+                WHEN 'serial' THEN 'Parallelise it, or take it off the critical path.'
+                WHEN 'memory' THEN hottest.remedy
+                WHEN 'growth' THEN 'Look for saturated memory or shared cache lines.'
+                WHEN 'imbalance' THEN 'Share its work more evenly.'
+                WHEN 'loop' THEN hottest.remedy
+                WHEN 'calls' THEN 'Call it less often, or inline it into its caller.'
+                ELSE 'The report shows no cause. Look for work that can be left out or reused.' END AS remedy,
+       CASE fix WHEN 'serial' THEN serial_s WHEN 'memory' THEN growth_s WHEN 'growth' THEN growth_s
+                WHEN 'imbalance' THEN imbalance_s WHEN 'loop' THEN hottest.gain_s END AS gain_s,
+       known_s
 FROM weighed

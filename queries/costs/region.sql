@@ -1,5 +1,7 @@
 -- an outermost parallel region, where the report has no functions.
-SELECT app, report, run, concat_ws(' ', short_name, CASE WHEN is_twin THEN '(' || address || ')' END) AS target,
+SELECT app, report, run,
+       concat_ws(' ', coalesce(short_name, 'a parallel region'), CASE WHEN is_twin THEN '(' || address || ')' END)
+           AS target,
        location, time_s, function,
        printf('Threads wait for %.0f%% of this parallel region.', 100 * sync_s / nullif(time_s, 0)) AS evidence,
        CASE WHEN sync_s >= time_s / 10 THEN 'Try another schedule or chunk size, or nowait.'

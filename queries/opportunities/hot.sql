@@ -4,8 +4,8 @@ SELECT app, report, run, target, function, time_s, NULL::DOUBLE AS gain_s,
        concat_ws(' ', printf('It takes %s s, %.0f%% of the run.', _figure(time_s), 100 * time_s / wall_s),
                  evidence, remedy) AS advice
 FROM (
-    SELECT app, report, run, concat(target, ' (' || location || ')') AS target, function, time_s, gain_s,
-           evidence, remedy
+    SELECT app, report, run, concat(target, ' (' || location || ')') AS target, function, time_s,
+           known_s AS gain_s, evidence, remedy
     FROM _program('hot_functions', 'hot_loops')
     UNION ALL BY NAME
     SELECT app, report, run, target, clock_s AS time_s, gain_s, evidence, remedy
