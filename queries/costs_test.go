@@ -18,7 +18,7 @@ func program(name string, slowest, sum float64, threads int) string {
 func TestEachCostComesOnce(t *testing.T) {
 	db := experiments(t, map[string]madeup.Experiment{"solver": madeup.Solver()})
 	db.want("SELECT target, location, time_s, share_pct, gain_s, loop_id FROM costs() WHERE kind = 'program'",
-		"compute|compute.c:20-30|26.5|53|18|2", "setup|NULL|20|40|15|NULL")
+		"compute|compute.c:20-30|26.5|53|18|2", "setup|setup.c:1-999|20|40|15|NULL")
 	db.want("SELECT evidence FROM costs() WHERE target = 'setup'", "It is serial: 1 of 4 workers run it.")
 	db.want("SELECT time_s FROM costs() WHERE kind = 'library'", "4.00", "2.50")
 }

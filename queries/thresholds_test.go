@@ -80,7 +80,7 @@ func TestSmallGainsAreLeftOut(t *testing.T) {
 	db := blank(t)
 	db.given("runs", "wall_s", "100")
 	db.given("loops", "loop_id, max_thread_s, speedup_fully_vectorized", "1, 0.21, 2", "2, 0.19, 2", "3, 50, 0.5")
-	db.want("SELECT target, gain_pct FROM opportunities()", "loop 1|0.105")
+	db.want("SELECT target, gain_pct FROM opportunities()", "loop 3|NULL", "loop 1|0.105")
 }
 
 func TestWhatCountsAsTiny(t *testing.T) {

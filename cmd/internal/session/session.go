@@ -89,7 +89,7 @@ func (s *Session) Show(ctx context.Context, r *engine.Result) error {
 		return errors.New("there is nothing to draw: " + remark)
 	}
 	if remark != "" {
-		s.Say("%s", remark)
+		s.Say("%s", render.Wrap(remark, TerminalWidth(s.Stderr)))
 	}
 	return nil
 }
