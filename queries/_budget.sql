@@ -16,18 +16,21 @@ WITH active AS MATERIALIZED (
     GROUP BY app, report, run, role, category
 ), by_category AS (
     -- No category stands for atomics, so their functions are taken out of the category that holds them.
-    -- A function without a category is taken to be in OMP.
+    -- A function without a category is taken to be in OMP. MAQAO books some of the program's own functions
+    -- under System, by their names, and those are taken out too.
     SELECT c.app, c.report, c.run, c.role, c.coverage_pct AS pct,
-           least(coalesce(_sum(f.pct), 0), c.coverage_pct) AS atomics_pct
+           least(coalesce(_sum(if(f.role = 'atomics', f.pct, 0)), 0), c.coverage_pct) AS atomics_pct,
+           least(coalesce(_sum(if(f.role = 'program', f.pct, 0)), 0), c.coverage_pct - atomics_pct) AS own_pct
     FROM (FROM categories SEMI JOIN active USING (app, report, run)) c
     LEFT JOIN by_function f ON f.app = c.app AND f.report = c.report AND f.run = c.run
-        AND f.role = 'atomics' AND coalesce(f.category, 'OMP') = c.category
+        AND coalesce(f.category, 'OMP') = c.category
+        AND (f.role = 'atomics' OR f.role = 'program' AND c.role = 'system')
     WHERE c.coverage_pct > 0
     GROUP BY c.app, c.report, c.run, c.category, c.role, c.coverage_pct
 ), shares AS (
     FROM (
-        SELECT app, report, run, 1 AS choice, unnest([role, 'atomics']) AS part,
-               unnest([pct - atomics_pct, atomics_pct]) AS pct
+        SELECT app, report, run, 1 AS choice, unnest([role, 'atomics', 'program']) AS part,
+               unnest([pct - atomics_pct - own_pct, atomics_pct, own_pct]) AS pct
         FROM by_category
         UNION ALL
         SELECT app, report, run, 2, role, pct FROM by_function

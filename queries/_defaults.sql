@@ -12,5 +12,5 @@
 -- note estimated = false:
 -- note estimated = true: The times are estimates.
 -- note basis = max_thread_s:
--- note basis = time_s: The time is a share of all samples, not the slowest thread's, so serial code looks smaller than it is.
+-- note basis = time_s: The time is a share of all samples, so serial code looks smaller than it is.
 -- note basis = avg_thread_s: The time is the mean of the threads, not the slowest thread's.

@@ -92,7 +92,7 @@ WITH named AS (
     LEFT JOIN told USING (app, report, run, role) LEFT JOIN calling_loops USING (app, report, run)
 )
 SELECT app, report, run, role,
-       CASE WHEN parts[1].pct >= 50 THEN parts[1].name WHEN role = 'mpi' THEN 'MPI'
+       CASE WHEN parts[1].pct >= 75 THEN parts[1].name WHEN role = 'mpi' THEN 'MPI'
             WHEN role = 'math-library' THEN 'maths libraries' WHEN role = 'system' THEN 'the system'
             WHEN role = 'sync' THEN 'waiting threads' ELSE 'atomic updates' END AS target,
        coverage_pct, time_s,

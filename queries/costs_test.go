@@ -76,3 +76,13 @@ func TestTimeInTheSystemIsAFinding(t *testing.T) {
 		"'putenv', 'libc.so.6', 'system', 100, 10, 10")
 	db.want("SELECT kind, target, gain_s FROM opportunities()", "system|the C library|NULL")
 }
+
+func TestTheProgramIsNotBookedAsSystemByItsName(t *testing.T) {
+	db := blank(t)
+	db.given("runs", "workers, wall_s, thread_sum_s, profiled_s", "1, 10, 10, 10")
+	db.given("categories", "category, role, coverage_pct", "'System', 'system', 100")
+	db.given("functions", "short_name, module, role, category, coverage_pct, max_thread_s",
+		"'init', 'a', 'program', 'System', 30, 3", "'putenv', 'libc.so.6', 'system', 'System', 70, 7")
+	db.want("SELECT part, time_s FROM budget()", "program|3", "system|7")
+	db.want("SELECT hottest FROM overview()", "libc.so.6")
+}

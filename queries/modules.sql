@@ -12,11 +12,9 @@
 -- chart bar: x=module y=coverage_pct by=report,run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen),
 trusted AS (
-    -- A library's name for its code is true if it comes with a source file, or is one that a stripped library lacks.
     SELECT DISTINCT app, report, run, module AS its_module, short_name
     FROM functions SEMI JOIN seen_runs USING (app, report, run)
-    WHERE role IN ('program', 'atomics') OR file IS NOT NULL OR NOT regexp_matches(module, '\.(so|dylib)')
-          OR _call_name(short_name, false) IS NOT NULL
+    WHERE _is_true_name(role, file, module, short_name)
 )
 SELECT app, report, run, module, coverage_pct, clock_s, functions,
        (SELECT short_name FROM trusted t

@@ -1,5 +1,7 @@
 -- What is loaded, and what is hottest in each run?
 --
+-- Where the hottest function's name may be only the nearest symbol, its library stands in its place.
+--
 -- column wall_estimated: true where a lone table only implies the wall time
 -- column hottest: the function with most time on the clock; failing functions, that of such a loop or region
 -- column hottest_pct: its time as a share of the wall time
@@ -11,7 +13,8 @@
 WITH counts AS (
     SELECT app, report, run, 1 AS kind, count(*) AS n, max(clock_s) AS longest_s,
            -- The coverage settles ties, and decides alone in a report without times.
-           _top(short_name, coalesce(clock_s, 0) + coalesce(coverage_pct, 0) / 1e6) AS name
+           _top(if(_is_true_name(role, file, module, short_name), short_name, module),
+                coalesce(clock_s, 0) + coalesce(coverage_pct, 0) / 1e6) AS name
     FROM (SELECT *, _clock(max_thread_s, time_s, avg_thread_s) AS clock_s FROM _sampled()) GROUP BY ALL
     UNION ALL
     SELECT app, report, run, 2, count(*), max(clock_s), _top(short_name, clock_s)
