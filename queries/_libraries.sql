@@ -3,7 +3,8 @@
 -- of_runs: the name of the table of runs to take
 -- column target: what to call it; never a name that may be only the nearest symbol
 -- column coverage_pct, time_s: as in _library_times
--- column caller, location: the program's function that is charged most, and its call site; else the likely loop's
+-- column caller, location: the program's function that is charged most, if with a quarter or more, and its call site;
+--   else the likely loop's
 -- column explained_pct: the share of this time whose caller in the program is known
 -- column evidence, remedy: sentences
 -- column gain_s: the most that could be saved; NULL if that is unknown
@@ -81,6 +82,12 @@ WITH named AS (
     SELECT *, parts[1].kind AS kind,
            coalesce(leaders IS NULL AND candidates = 1 AND parts[1].kind IN ('scalar', 'vector', 'atomics'), false)
                AS is_likely,
+           -- A caller with a small share is worth a mention, but is not the place to change.
+           CASE WHEN leaders[1].pct >= 25 THEN leaders[1] END AS culprit,
+           -- The budget shows the mean, so a much longer time needs its reason.
+           CASE WHEN mean_s < time_s / 2 AND role NOT IN ('mpi', 'sync')
+                THEN printf('The slowest worker takes %s s, the mean one %s s. ', _figure(time_s), _figure(mean_s))
+           END AS uneven,
            CASE WHEN parts[1].pct < 95 THEN concat('Of this, ', array_to_string(
                [round(p.pct)::INT || '% is ' || p.name FOR p IN parts[:2] IF p.pct >= 5], ' and '), '. ') END AS mix,
            CASE WHEN leaders IS NOT NULL THEN 'Call chains explain ' || round(explained_pct)::INT || '%.'
@@ -96,12 +103,12 @@ SELECT app, report, run, role,
             WHEN role = 'math-library' THEN 'maths libraries' WHEN role = 'system' THEN 'the system'
             WHEN role = 'sync' THEN 'waiting threads' ELSE 'atomic updates' END AS target,
        coverage_pct, time_s,
-       if(is_likely, loop_function, leaders[1].caller) AS caller,
-       if(is_likely, loop_location, leaders[1].location) AS location,
+       if(is_likely, loop_function, culprit.caller) AS caller,
+       if(is_likely, loop_location, culprit.location) AS location,
        coalesce(explained_pct, 0) AS explained_pct,
        CASE WHEN is_likely THEN concat('The likely caller is the only hot loop that makes a call', ', in ' || loop_name,
                                        '. ', chains)
-            WHEN leaders IS NULL THEN concat(mix, chains)
+            WHEN leaders IS NULL THEN concat(uneven, mix, chains)
             ELSE concat(CASE WHEN length(mix || leaders[1].text) < 128 THEN mix END, leaders[1].text,
                         CASE WHEN mix IS NULL AND length(leaders[1].text || leaders[2].who) < 112
                              THEN ', and ' || leaders[2].who || ' ' || round(leaders[2].pct)::INT || '%' END,

@@ -3,6 +3,7 @@
 -- of_runs: the name of the table of runs to take
 -- column coverage_pct: its share of the run. For MPI and sync the categories hold, as in the budget.
 -- column time_s: the mean over the workers for MPI and sync, which are mostly waiting; else the slowest thread's time
+-- column mean_s: the mean over the workers of its listed functions
 -- column balance: the mean over the greatest useful time of the ranks; NULL without figures for several
 CREATE OR REPLACE TEMP MACRO _library_times(of_runs := 'runs') AS TABLE
 WITH code AS MATERIALIZED (
@@ -44,7 +45,7 @@ SELECT app, report, run, role, coalesce(category_pct, listed_pct) AS coverage_pc
        CASE WHEN role IN ('mpi', 'sync') THEN coalesce(category_s, mean_s, share_s)
             -- Each of these is a lower bound, so one that is unknown may be skipped.
             ELSE greatest(slowest_s, longest_s, coalesce(mean_s, share_s)) END AS time_s,
-       balance
+       mean_s, balance
 FROM sums FULL JOIN waiting USING (app, report, run, role)
 LEFT JOIN slowest USING (app, report, run, role)
 LEFT JOIN ranks USING (app, report, run)

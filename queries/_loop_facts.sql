@@ -44,6 +44,8 @@ WITH smaller AS (
                    ELSE coalesce(speedup_fully_vectorized, 1) END AS by_vectors,
            coalesce(speedup_no_scalar_int, 1) AS by_integers,
            CASE WHEN memory_bound OR is_chained OR greatest(by_vectors, by_integers) < 1.05 THEN NULL
+                -- A little integer arithmetic hides behind the loads of a vectorised loop that streams.
+                WHEN is_vectorized AND needs_cache AND by_vectors < 1.05 AND by_integers < 1.5 THEN NULL
                 WHEN by_vectors >= by_integers THEN 'vectorize'
                 ELSE 'scalar-integer' END AS kind
     FROM measured
