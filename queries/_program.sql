@@ -87,7 +87,7 @@ SELECT app, report, run, code_key, main.module AS module, main.function AS funct
                 WHEN 'imbalance' THEN 'Share its work more evenly.'
                 WHEN 'loop' THEN hottest.remedy
                 WHEN 'calls' THEN 'Call it less often, or inline it into its caller.'
-                ELSE 'The report shows no cause. Look for work that can be left out or reused.' END AS remedy,
+                ELSE 'Look for work to leave out or reuse; the report shows no cause.' END AS remedy,
        CASE fix WHEN 'serial' THEN serial_s WHEN 'memory' THEN growth_s WHEN 'growth' THEN growth_s
                 WHEN 'imbalance' THEN imbalance_s WHEN 'loop' THEN hottest.gain_s END AS gain_s,
        known_s
