@@ -60,6 +60,7 @@ func everything(t *testing.T) database {
 	db := experiments(t, map[string]madeup.Experiment{"n": madeup.Solver(), "repeats": repeats(0.1, 0.2, 0.3)})
 	db.load(engine.LoadOptions{}, fixture.Tables("picongpu"), fixture.Tables("gromacs"))
 	db.rows("INSERT INTO activity BY NAME SELECT app, report, run, 0 AS from_s, 1 AS to_s, 1 AS active_threads FROM runs")
+	db.addChains()
 	db.rows("DELETE FROM reports WHERE report <> 'n'")
 	for _, table := range schema.Tables {
 		if table.Name != "reports" {
