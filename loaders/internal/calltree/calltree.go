@@ -13,6 +13,7 @@ package calltree
 import (
 	"encoding/binary"
 
+	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -21,6 +22,12 @@ type Frame struct {
 	schema.Names
 	File string
 	Line int64 // It is 0 where it is unknown.
+}
+
+// Names returns the names of a function, given the name that a profile prints, which may be mangled.
+func Names(module, printed string) schema.Names {
+	readable := symbol.Readable(printed)
+	return schema.Names{Module: module, Function: readable, ShortName: symbol.Short(readable)}
 }
 
 // FrameID stands for a frame in one Tree.

@@ -52,11 +52,7 @@ func (t *Tree) Fill(run *schema.Run) {
 	if total == 0 {
 		return
 	}
-	inSeconds := run.Unit == schema.Seconds
 	run.Cost = schema.Of(total)
-	if inSeconds {
-		run.ThreadSum = run.Cost
-	}
 	rowOf := make([]int, len(own))
 	for id, cost := range own {
 		if cost == 0 {
@@ -64,13 +60,11 @@ func (t *Tree) Fill(run *schema.Run) {
 		}
 		f := schema.Function{Names: t.functions[id], OwnCost: schema.Of(cost)}
 		f.Coverage = schema.Of(100 * cost / total)
-		if inSeconds {
-			f.ThreadSum = f.OwnCost
-		}
 		rowOf[id] = len(run.Functions)
 		run.Functions = append(run.Functions, f)
 	}
 	t.writeThreads(run, rowOf)
+	Times(run)
 	if slices.ContainsFunc(t.paths, func(p path) bool { return len(p.frames) > 1 }) {
 		t.writeCalls(run, 100/total)
 	}
@@ -85,26 +79,13 @@ func (t *Tree) writeThreads(run *schema.Run, rowOf []int) {
 	for _, key := range keys {
 		totals[key.thread] += t.threadCosts[key]
 	}
-	inSeconds := run.Unit == schema.Seconds
 	for _, key := range keys {
 		cost := t.threadCosts[key]
-		row := schema.ThreadFunction{Names: t.functions[key.function], Thread: t.threadList[key.thread], OwnCost: schema.Of(cost)}
+		row := schema.ThreadFunction{Names: t.functions[key.function], Thread: t.threadList[key.thread]}
+		row.OwnCost = schema.Of(cost)
 		row.Coverage = schema.Of(100 * cost / totals[key.thread])
 		f := &run.Functions[rowOf[key.function]]
 		f.ActiveThreads = schema.Of(f.ActiveThreads.V + 1)
-		if inSeconds {
-			row.Time = row.OwnCost
-			f.MaxThread = schema.Of(max(f.MaxThread.V, cost))
-			f.MinThread = schema.Of(min(f.MinThread.Or(row.Time).V, cost))
-			f.AvgThread = schema.Of(f.ThreadSum.V / float64(f.ActiveThreads.V))
-		}
 		run.ThreadFunctions = append(run.ThreadFunctions, row)
-	}
-	if !inSeconds || len(keys) == 0 {
-		return
-	}
-	run.Profiled = schema.Of(slices.Max(totals))
-	for i := range run.Functions {
-		run.Functions[i].Time = schema.Of(run.Functions[i].Coverage.V / 100 * run.Profiled.V)
 	}
 }
