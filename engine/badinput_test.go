@@ -22,9 +22,9 @@ func TestRefusedInputStoresNothing(t *testing.T) {
 	files := madeup.Solver().Directory()
 	files["shared/lprof_run_1/lprof_loops.csv"] = ""
 	wantRefusal(t, fixture.Write(t, files), "lprof_loops.csv", "the file is empty")
-	wantRefusal(t, fixture.File(t, "input", "just words\n"), "no MAQAO report")
+	wantRefusal(t, fixture.File(t, "input", "just words\n"), "no report")
 	wantRefusal(t, filepath.Join(t.TempDir(), "missing"), "no such file")
-	wantRefusal(t, t.TempDir(), "no MAQAO report")
+	wantRefusal(t, t.TempDir(), "no report")
 }
 
 func TestBadReportLeavesTheOthersStored(t *testing.T) {

@@ -50,6 +50,11 @@ func (o Options) CountsWorkersLike(other Options) bool {
 	return o.Tags["processes"] == other.Tags["processes"] && o.Tags["threads"] == other.Tags["threads"]
 }
 
+// ReadsLike reports whether two sets of tags give the same rows for a report.
+func (o Options) ReadsLike(other Options) bool {
+	return o.CountsWorkersLike(other) && o.Tags["unit"] == other.Tags["unit"]
+}
+
 // CountWorkers applies the tags processes and threads to the facts of a run that was read before.
 func (o Options) CountWorkers(facts *schema.Facts) error {
 	overrides, err := o.overrides()

@@ -115,6 +115,9 @@ func (s *Source) Load(ctx context.Context, o Options) (*schema.Report, error) {
 	report.Info.LoaderVersion = schema.Of[int64](Version)
 
 	for _, run := range report.Runs {
+		if err := supplyUnit(run, o.Tags["unit"]); err != nil {
+			return nil, fmt.Errorf("%s: %w", report.Info.Path, err)
+		}
 		derive.CountWorkers(run, overrides)
 	}
 	if completer, ok := profiler.(format.Completer); ok {

@@ -60,14 +60,14 @@ type Info struct {
 	Name          string      `col:"report,required" doc:"The report's name. Later versions of one report end in @2, @3 and so on."`
 	Path          string      `col:"path" doc:"Where it was read, with links resolved; - for stdin. Several files are joined by newlines."`
 	Format        string      `col:"format" doc:"What was read: experiment, pages, html, text, markdown, tsv, csv or xlsx; several are joined by +."`
-	ToolVersion   string      `col:"tool_version" doc:"MAQAO's version. NULL for a lone table."`
+	ToolVersion   string      `col:"tool_version" doc:"The profiler's version, where the report states it."`
 	LoadedAt      time.Time   `col:"loaded_at" doc:"When it was loaded, in UTC."`
 	Tags          Map[string] `col:"tags,required" doc:"The --tag values given when it was loaded."`
 	ContentHash   string      `col:"content_hash" doc:"A hash of a fixed set of the report's files. It tells a repeat from new content."`
 	FileStamp     string      `col:"file_stamp" doc:"A hash of the files' names, sizes and times. While it holds, they are not read again."`
 	LoaderVersion Int         `col:"loader_version" doc:"The version of the loaders that read it. If theirs is higher, loading the same files again refreshes the report."`
 
-	Tool      string `col:"tool" since:"2" doc:"The profiler, such as maqao."`
+	Tool      string `col:"tool" since:"2" doc:"The profiler: maqao, perf, folded, pprof, callgrind, gprof, cube, caliper, tau, hpctoolkit, nsys or rocprof."`
 	Family    string `col:"family" since:"2" doc:"The name that all versions of the report share."`
 	Version   Int    `col:"version" since:"2" doc:"Its number in the family, from 1. The highest is the latest."`
 	FamilyID  string `col:"family_id" since:"2" doc:"Tells the family from another machine's of the same name, through any number of exports."`
@@ -81,8 +81,8 @@ type Facts struct {
 	Config             string      `col:"config" doc:"Names the run's configuration. Repeats of one configuration share it; otherwise it is the run's label."`
 	Processes          Int         `col:"processes" doc:"Processes (MPI ranks). The tag processes overrides the report."`
 	Threads            Int         `col:"threads" doc:"Threads configured per process; NULL if none are. The tag threads overrides the report."`
-	ObservedProcesses  Int         `col:"observed_processes" doc:"Processes that MAQAO saw."`
-	ObservedThreads    Int         `col:"observed_threads" doc:"Threads that MAQAO saw in all processes, helper threads included."`
+	ObservedProcesses  Int         `col:"observed_processes" doc:"Processes that the profiler saw."`
+	ObservedThreads    Int         `col:"observed_threads" doc:"Threads that the profiler saw in all processes, helper threads included."`
 	Workers            Int         `col:"workers" doc:"The ranks and threads that ran side by side: as configured, unless the profile shows that fewer or other ones ran. Helper threads do not count, and threads that follow each other count once."`
 	Nodes              Int         `col:"nodes" doc:"Machines."`
 	Wall               Float       `col:"wall_s" doc:"Wall time. NULL if the report neither states nor implies one."`
@@ -96,7 +96,7 @@ type Facts struct {
 	Microarch          string      `col:"microarch" doc:"Micro-architecture, such as ZEN_V4."`
 	CPU                string      `col:"cpu" doc:"Processor model."`
 	Experiment         string      `col:"experiment" doc:"The name that the user gave the experiment."`
-	Parallelism        string      `col:"parallelism" doc:"The runtimes that MAQAO saw at work, such as MPI; OpenMP."`
+	Parallelism        string      `col:"parallelism" doc:"The runtimes that the profiler saw at work, such as MPI; OpenMP."`
 	Executable         string      `col:"executable" doc:"The program's path, as configured."`
 	Command            string      `col:"command" doc:"The run command, with MAQAO's placeholders such as <executable>. Secrets in it, as in all text, are <masked>."`
 	MPICommand         string      `col:"mpi_command" doc:"The MPI launcher's command."`
@@ -124,7 +124,7 @@ type Category struct {
 
 // Metric is a row of run_metrics.
 type Metric struct {
-	Metric string `col:"metric,required" doc:"MAQAO's key for it, such as application_time or speedup_if_fully_vectorised, whatever the page calls it."`
+	Metric string `col:"metric,required" doc:"The profiler's key for it, such as MAQAO's application_time, whatever the page calls it, or a key of Caliper's metadata."`
 	Value  Float  `col:"value" doc:"The value, if it is a number."`
 	Text   string `col:"text" doc:"The value, if it is not a number."`
 }

@@ -154,7 +154,7 @@ func perRun[Row any](name string, since int, doc string, rows func(*Run) []Row) 
 func (t *Table) Has(c Column, format int) bool { return max(t.Since, c.Since) <= format }
 
 func runKey(runRequired bool) []Column {
-	runDoc := "MAQAO's label for the run, unique in the report."
+	runDoc := "The run's label, unique in the report."
 	if !runRequired {
 		runDoc = "The run's label; NULL for a notice about the whole report."
 	}

@@ -19,7 +19,7 @@ import (
 func (p *program) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "perfql [PATH...]",
-		Short: "Ask MAQAO ONE View reports questions in SQL",
+		Short: "Ask the reports of MAQAO, perf and other profilers questions in SQL",
 		Long: `perfql loads MAQAO ONE View reports into the tables runs, functions, loops and
 regions, and answers questions across them. Without a command it is a SQL shell,
 or runs standard input as a script if that is no terminal.

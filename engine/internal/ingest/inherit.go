@@ -39,8 +39,8 @@ func onlyApp(ctx context.Context, db *store.DB, report string) (string, error) {
 // inherit returns a report as it is with the tags and the application of the one that it replaces.
 func (l *load) inherit(ctx context.Context, d decision, p parsed) (report *schema.Report, err error) {
 	report = p.report
-	if options := (loaders.Options{Tags: d.entry.Tags}); !options.CountsWorkersLike(l.reading) {
-		// Other figures follow from the number of workers, so the report is read again.
+	if options := (loaders.Options{Tags: d.entry.Tags}); !options.ReadsLike(l.reading) {
+		// Other figures follow from the workers and the unit, so the report is read again.
 		if report, err = p.source.Load(ctx, options); err != nil {
 			return nil, err
 		}

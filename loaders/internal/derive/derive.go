@@ -33,7 +33,12 @@ func Finish(report *schema.Report, o Overrides) {
 	groupRepeats(report.Runs)
 	maskSecrets(report)
 	for _, run := range report.Runs {
+		// A reader that states the total cost has all of the run's functions.
+		isWhole := run.Cost.Valid
 		Classify(run)
+		if isWhole && len(run.Categories) == 0 {
+			categoriesFromRoles(run)
+		}
 	}
 }
 

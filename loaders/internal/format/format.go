@@ -127,7 +127,7 @@ type Claim struct {
 }
 
 // ErrNoReport is the error for something that looked like a report and holds none.
-var ErrNoReport = errors.New("no MAQAO report found")
+var ErrNoReport = errors.New("no report found")
 
 // AbortedError is the error for what is passed over with a notice, and is no failure.
 type AbortedError struct {

@@ -16,7 +16,7 @@ func TestJunk(t *testing.T) {
 	for content, why := range map[string]string{
 		"":                                     "the file is empty",
 		"\x00\x01\x02\xff":                     "the file is binary",
-		"just words\n":                         "no MAQAO report",
+		"just words\n":                         "no report",
 		"PK\x03\x04junk":                       "not a valid zip",
 		"\x1f\x8b\x08junk\x00\x00\x00\xff\xff": "damaged",
 		"Name|Module|Coverage (%)\n":           "no rows",
