@@ -12,7 +12,7 @@
 -- column location: the line of the program to look at
 -- column time_s: its time on the clock; NULL if the report has shares alone
 -- column share_pct: its share of what share_of names
--- column share_of: wall time or, without that or time_s, samples
+-- column share_of: wall time or, without that or time_s, profile: the run's cost in its unit
 -- column evidence: why it costs so much, as far as the report tells
 -- column remedy: what to try
 -- column gain_s: the most that this could save; NULL if that is unknown
@@ -36,7 +36,7 @@ WITH chosen AS MATERIALIZED (
 )
 SELECT app, report, run, part AS kind, target, location, time_s,
        coalesce(100 * time_s / nullif(wall_s, 0), coverage_pct) AS share_pct,
-       CASE WHEN time_s / nullif(wall_s, 0) IS NULL THEN 'samples' ELSE 'wall time' END AS share_of,
+       CASE WHEN time_s / nullif(wall_s, 0) IS NULL THEN 'profile' ELSE 'wall time' END AS share_of,
        evidence, remedy, CASE WHEN gain_s > time_s THEN time_s WHEN gain_s > 0 THEN gain_s END AS gain_s,
        function, loop_id
 FROM found JOIN (SELECT app, report, run, family, version, wall_s FROM chosen) USING (app, report, run)

@@ -35,9 +35,10 @@ func TestAGainBelongsToItsRemedy(t *testing.T) {
 
 func TestCostsWithoutSecondsAreShares(t *testing.T) {
 	db := blank(t)
-	db.given("runs", "unit", "'cycles'")
+	db.given("runs", "unit, cost", "'cycles', 10")
+	db.want("SELECT doubt FROM doubts()", "The profile counts cycles, and not time.")
 	db.given("functions", "function, short_name, code_key, role, coverage_pct", "'f', 'f', 'exe:f', 'program', 70")
-	db.want("SELECT target, time_s, share_pct, share_of, gain_s FROM costs()", "f|NULL|70|samples|NULL")
+	db.want("SELECT target, time_s, share_pct, share_of, gain_s FROM costs()", "f|NULL|70|profile|NULL")
 }
 
 func TestAnInterpreterIsOneCost(t *testing.T) {

@@ -8,6 +8,7 @@
 -- warning: the loader doubts something that can change an answer.
 -- unpinned: the report found that the threads of a parallel run moved between cores.
 -- estimated: the wall time or the number of workers is worked out, and not reported.
+-- unit: the profile counts something else than time, or does not say what.
 --
 -- param which = 'largest': largest for each report's run with most workers (of repeats, the median), or all
 -- column doubt: what is doubtful, in one sentence
@@ -72,6 +73,11 @@ WITH chosen AS MATERIALIZED (
            concat('The number of workers is an estimate: ', workers, ' at a time',
                   ', of ' || observed_threads || ' threads', '.')
     FROM chosen WHERE workers_estimated AND workers > 0
+    UNION ALL
+    SELECT app, report, run, 9, 'unit',
+           coalesce('The profile counts ' || unit || ', and not time.',
+                    'The file states no unit, so there are only shares. The tag unit supplies one.')
+    FROM chosen WHERE cost > 0 AND unit IS DISTINCT FROM 's'
 )
 SELECT app, report, run, kind, doubt
 FROM found JOIN chosen USING (app, report, run)

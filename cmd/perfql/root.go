@@ -20,16 +20,17 @@ func (p *program) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "perfql [PATH...]",
 		Short: "Ask the reports of MAQAO, perf and other profilers questions in SQL",
-		Long: `perfql loads MAQAO ONE View reports into the tables runs, functions, loops and
-regions, and answers questions across them. Without a command it is a SQL shell,
-or runs standard input as a script if that is no terminal.
+		Long: `perfql loads the reports of MAQAO ONE View, perf and other profilers into the
+tables runs, functions, loops and regions, and answers questions across them.
+Without a command it is a SQL shell, or runs standard input as a script if that
+is no terminal.
 
 A PATH is a file, a folder (searched to any depth), an archive, or - for standard
 input. NAME=PATH names the report; files given the same NAME form one report.
 
 Exit status: 0 fine, 1 error, 2 wrong usage, 3 a gate or check failed.`,
 		Example: `  perfql ~/runs
-  perfql run opportunities ~/runs
+  perfql why ~/runs
   perfql --db nightly.duckdb < script.sql`,
 		Version:       version,
 		SilenceErrors: true,

@@ -63,7 +63,7 @@ func (d *document) addFacts(run engine.Diagnosis, code engine.Code) {
 		own = join(" on the clock, and ", own, amount(nil, nil, code.CoveragePct))
 	}
 	if len(code.Callees) > 0 {
-		own = join("; ", own, around("", percent(code.WithCalleesPct), " of samples with its callees"))
+		own = join("; ", own, around("", percent(code.WithCalleesPct), " of the profile with its callees"))
 	}
 	d.add(prose, around("Time: ", own, "."))
 	if t := code.Threads; t != nil {
@@ -72,7 +72,7 @@ func (d *document) addFacts(run engine.Diagnosis, code engine.Code) {
 	if code.ExplainedPct == nil {
 		d.add(prose, "The report has no call chains for it.")
 	} else {
-		d.add(prose, "Call chains explain "+percent(code.ExplainedPct)+" of its samples.")
+		d.add(prose, "Call chains explain "+percent(code.ExplainedPct)+" of it.")
 	}
 	if code.LoopID == nil {
 		return

@@ -114,7 +114,7 @@ func percent(value *float64) string {
 func amount(timeS, wallPct, coveragePct *float64) string {
 	share := percent(wallPct)
 	if share == "" {
-		share = around("", percent(coveragePct), " of samples")
+		share = around("", percent(coveragePct), " of the profile")
 	}
 	if timeS == nil {
 		return share

@@ -24,7 +24,7 @@ func sample() engine.Diagnosis {
 			{Part: "program", TimeS: new(37.5), SharePct: 75},
 			{Part: "mpi", TimeS: new(12.5), SharePct: 25},
 		},
-		Costs:      []engine.Cost{{Target: "g", SharePct: 50, ShareOf: "samples"}, loop},
+		Costs:      []engine.Cost{{Target: "g", SharePct: 50, ShareOf: "profile"}, loop},
 		MostToGain: &loop,
 	}
 }
@@ -33,7 +33,7 @@ func TestViews(t *testing.T) {
 	one := []engine.Diagnosis{sample()}
 	entry := `solver, run t4: 4 workers, about 50.0 s
 ! Threads are not pinned.
-  50% of samples: g
+  50% of the profile: g
   At most 10.0 s (20%) to gain in loop 2 in f at f.c:20-30. Try: Vectorise it.
 
 `
@@ -45,7 +45,7 @@ func TestViews(t *testing.T) {
 █ program 37.5 s (75%)
 M mpi 12.5 s (25%)
 
-1. 50% of samples: g
+1. 50% of the profile: g
 
 2. 24.0 s (48%): loop 2 in f at
    f.c:20-30

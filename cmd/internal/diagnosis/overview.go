@@ -19,7 +19,7 @@ func runView(d engine.Diagnosis, explained int) document {
 	if len(d.Budget) > 0 {
 		doc.addGap()
 		if d.Budget[0].TimeS == nil {
-			doc.add(prose, "The wall time cannot be divided, so these are shares of the samples.")
+			doc.add(prose, "The wall time cannot be divided, so these are shares of the profile.")
 		}
 		doc = append(doc, block{role: bar, parts: d.Budget})
 	}
@@ -44,7 +44,7 @@ func runView(d engine.Diagnosis, explained int) document {
 
 func headline(cost engine.Cost) string {
 	size := amount(cost.TimeS, &cost.SharePct, nil)
-	if cost.ShareOf == "samples" {
+	if cost.ShareOf == "profile" {
 		size = amount(cost.TimeS, nil, &cost.SharePct)
 	}
 	return size + ": " + at(cost.Target, cost.Location)

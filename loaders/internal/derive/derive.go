@@ -36,7 +36,11 @@ func Finish(report *schema.Report, o Overrides) {
 		// A reader that states the total cost has all of the run's functions.
 		isWhole := run.Cost.Valid
 		Classify(run)
-		if isWhole && len(run.Categories) == 0 {
+		if !isWhole {
+			continue
+		}
+		keepExecutablesApart(run)
+		if len(run.Categories) == 0 {
 			categoriesFromRoles(run)
 		}
 	}
