@@ -19,12 +19,14 @@ import (
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/maqao"
+	"github.com/perfql/perfql/loaders/internal/pprof"
 	"github.com/perfql/perfql/loaders/internal/search"
 )
 
 // formats are asked in this order. MAQAO searches any text for a table, so a format that can tell its
 // files by their first bytes goes before it.
 var formats = []format.Format{
+	pprof.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
