@@ -17,6 +17,7 @@ import (
 	"io/fs"
 
 	"github.com/perfql/perfql/loaders/internal/format"
+	"github.com/perfql/perfql/loaders/internal/gpu"
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/maqao"
 	"github.com/perfql/perfql/loaders/internal/pprof"
@@ -27,6 +28,8 @@ import (
 // files by their first bytes goes before it.
 var formats = []format.Format{
 	pprof.Format{},
+	gpu.Nsys{},
+	gpu.Rocprof{},
 	maqao.Format{},
 	exportFormat{},
 }
