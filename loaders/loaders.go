@@ -16,6 +16,7 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/perfql/perfql/loaders/internal/cube"
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/loaders/internal/gpu"
 	"github.com/perfql/perfql/loaders/internal/grid"
@@ -30,6 +31,7 @@ var formats = []format.Format{
 	pprof.Format{},
 	gpu.Nsys{},
 	gpu.Rocprof{},
+	cube.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
