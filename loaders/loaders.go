@@ -23,6 +23,7 @@ import (
 	"github.com/perfql/perfql/loaders/internal/maqao"
 	"github.com/perfql/perfql/loaders/internal/pprof"
 	"github.com/perfql/perfql/loaders/internal/search"
+	"github.com/perfql/perfql/loaders/internal/tau"
 )
 
 // formats are asked in this order. MAQAO searches any text for a table, so a format that can tell its
@@ -32,6 +33,7 @@ var formats = []format.Format{
 	gpu.Nsys{},
 	gpu.Rocprof{},
 	cube.Format{},
+	tau.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
