@@ -16,6 +16,7 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/perfql/perfql/loaders/internal/caliper"
 	"github.com/perfql/perfql/loaders/internal/cube"
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/loaders/internal/gpu"
@@ -34,6 +35,7 @@ var formats = []format.Format{
 	gpu.Rocprof{},
 	cube.Format{},
 	tau.Format{},
+	caliper.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
