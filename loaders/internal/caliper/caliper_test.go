@@ -162,3 +162,13 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestEachRankIsAProcess(t *testing.T) {
+	processes := map[schema.Int]bool{}
+	for _, row := range profiletest.Run(t, fixture.File(t, "profile", perRank)).ThreadFunctions {
+		processes[row.Process] = true
+	}
+	if len(processes) != 2 {
+		t.Errorf("got the processes %v, want two", processes)
+	}
+}

@@ -85,6 +85,7 @@ func (r *record) set(name string, c *column, text string) error {
 		r.isRepeat = text != "regionprofile"
 	case name == rankName:
 		r.thread.Rank, err = parseID(text)
+		r.thread.Process = r.thread.Rank // Analyses tell processes apart by it, and the file has no other id.
 	case name == ompThread, name == systemThread && !r.thread.Thread.Valid:
 		r.thread.Thread, err = parseID(text)
 	case c != nil:
