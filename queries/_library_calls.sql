@@ -19,7 +19,8 @@ WITH facts AS MATERIALIZED (
     FROM charged
 )
 SELECT p.app, p.report, p.run, p.module, p.short_name, p.role, p.call, p.coverage_pct, leaf.category,
-       near.function AS caller, near.short_name AS caller_name, near.file, near.line,
+       near.function AS caller, near.file, near.line,
+       if(lower(near.function) = 'unknown function', near.module, near.short_name) AS caller_name,
        CASE WHEN calling.with_callees_pct < 1.05 * charged_pct AND above.short_name <> near.short_name
             THEN above.short_name END AS outer_name,
        CASE WHEN outer_name IS NOT NULL THEN _location(above.file, above.line, NULL) END AS outer_location

@@ -63,7 +63,7 @@ WITH code AS (
     LEFT JOIN calls USING (app, report, run, code_key)
     LEFT JOIN _growth(of_functions) USING (app, report, run, code_key)
 )
-SELECT app, report, run, code_key, main.module AS module, main.function AS function,
+SELECT app, report, run, code_key, main.module AS module, if(is_nameless, NULL, main.function) AS function,
        CASE WHEN is_nameless THEN concat('code without a name', ' in ' || main.module) ELSE main.name END AS target,
        CASE WHEN in_loop THEN coalesce(hottest.location, main.location)
             WHEN is_called THEN coalesce(main.location, site.location)

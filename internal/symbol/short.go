@@ -1,6 +1,9 @@
 package symbol
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 const anonymous = "(anonymous namespace)"
 
@@ -8,7 +11,10 @@ const anonymous = "(anonymous namespace)"
 // arguments and clone suffix. The name may be cut short anywhere.
 func Short(name string) string {
 	name = WithoutClone(name)
-	if !strings.ContainsAny(name, "(<") || name[0] == '<' {
+	// This is NVIDIA's spelling of an anonymous namespace.
+	name = cmp.Or(strings.ReplaceAll(name, "<unnamed>::", ""), name)
+	isGoMethod := strings.Contains(name, ".(*")
+	if !strings.ContainsAny(name, "(<") || name[0] == '<' || isGoMethod {
 		return name
 	}
 	rest := strings.ReplaceAll(name, anonymous+"::", "")

@@ -8,6 +8,9 @@ import (
 )
 
 var shortNames = map[string]string{
+	"net/http.(*Client).do":           "net/http.(*Client).do",
+	"<unnamed>::a::<unnamed>::f(int)": "a::f",
+
 	"main":                                "main",
 	"resid(double*, int) [clone .isra.0]": "resid",
 	"ljForce._omp_fn.1":                   "ljForce",
