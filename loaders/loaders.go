@@ -17,6 +17,7 @@ import (
 	"io/fs"
 
 	"github.com/perfql/perfql/loaders/internal/caliper"
+	"github.com/perfql/perfql/loaders/internal/callgrind"
 	"github.com/perfql/perfql/loaders/internal/cube"
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/loaders/internal/gpu"
@@ -36,6 +37,7 @@ var formats = []format.Format{
 	cube.Format{},
 	tau.Format{},
 	caliper.Format{},
+	callgrind.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
