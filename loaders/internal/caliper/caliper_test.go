@@ -122,7 +122,7 @@ func TestAnInnerRegionBeyondItsOuterOneIsTold(t *testing.T) {
 func TestDamage(t *testing.T) {
 	for want, content := range map[string]string{
 		":23: the file is cut off":      spot[:len(spot)-3],
-		":16: the file is cut off":      spot[:strings.Index(spot, "__rec=node,id=30")],
+		":16: the file is cut off":      strings.Split(spot, "__rec=node,id=30")[0],
 		`:14: node "99" is not`:         strings.Replace(spot, "ref=20", "ref=99", 1),
 		":14: the record has 3":         strings.Replace(spot, "10=7=2", "10=7", 1),
 		":14: the value of":             strings.Replace(spot, "10=7=2", "nan=7=2", 1),
