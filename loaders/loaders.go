@@ -20,6 +20,7 @@ import (
 	"github.com/perfql/perfql/loaders/internal/callgrind"
 	"github.com/perfql/perfql/loaders/internal/cube"
 	"github.com/perfql/perfql/loaders/internal/format"
+	"github.com/perfql/perfql/loaders/internal/gprof"
 	"github.com/perfql/perfql/loaders/internal/gpu"
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/maqao"
@@ -38,6 +39,7 @@ var formats = []format.Format{
 	tau.Format{},
 	caliper.Format{},
 	callgrind.Format{},
+	gprof.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
