@@ -59,10 +59,25 @@ func (p *profile) run() *schema.Run {
 		run.Functions[id].WithCallees = share(max(sum.inclusive, sum.exclusive), total)
 	}
 	p.addCounters(run)
+	warnOfUnmeasured(run)
 	if main.negative > 0 {
 		warn(run, fmt.Sprintf("%d exclusive values are below zero, and count as zero.", main.negative))
 	}
 	return run
+}
+
+// warnOfUnmeasured keeps the timer that TAU puts around each thread from being taken for a hot function.
+func warnOfUnmeasured(run *schema.Run) {
+	const (
+		root       = ".TAU application"
+		notablePct = 25
+	)
+	for _, f := range run.Functions {
+		if f.Function == root && f.Coverage.V >= notablePct {
+			warn(run, fmt.Sprintf("%.0f%% of the run is in %s itself, which is code without timers, or idling.",
+				f.Coverage.V, root))
+		}
+	}
 }
 
 func share(part, whole float64) schema.Float {

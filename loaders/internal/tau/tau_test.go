@@ -105,6 +105,15 @@ func TestALoopsBodyIsNoWaitingAndNamesakesStayApart(t *testing.T) {
 		"step [b.c:1] b.c:1 30% of 30%, 1 calls, program")
 }
 
+func TestIdlingIsNotTakenForWork(t *testing.T) {
+	const rows = `".TAU application" 1 1 6 10 0 GROUP="TAU_DEFAULT"
+"pthread_join" 1 0 4 4 0 GROUP="TAU_DEFAULT"
+`
+	expect(t, map[string]string{"profile.0.0.0": profile("TIME", rows)},
+		"pthread_join :0 40% of 40%, 1 calls, sync",
+		"60% of the run is in .TAU application itself, which is code without timers, or idling.")
+}
+
 func TestACutFileIsRefusedWithItsLine(t *testing.T) {
 	whole := profile("TIME", timers)
 	for before, line := range map[string]int{"6 temp": 1, "000 9000000": 4, "0 aggregates": 9, `"size"`: 12} {

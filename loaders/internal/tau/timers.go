@@ -17,6 +17,7 @@ var (
 	openMPRuntime = regexp.MustCompile(
 		`(?i)\((barrier|critical|ordered) enter/exit\)|fork/join\)|^(taskwait|omp_\w+_lock)\b|` +
 			`^OpenMP_(\w*(barrier|wait|idle|sync_region|thread_type))`)
+	pthreadWait = regexp.MustCompile(`^pthread_(join|barrier_wait|cond_(timed)?wait|mutex_lock)\b`)
 )
 
 // timer is a function, or any other piece of code that TAU measures.
@@ -97,6 +98,8 @@ func categoryOf(name, groups string) string {
 		return "IO"
 	case strings.Contains(strings.ToUpper(groups), "OPENMP") && openMPRuntime.MatchString(name):
 		return "OMP"
+	case pthreadWait.MatchString(name): // TAU's wrappers for these are in its default group.
+		return "Pthread"
 	}
 	return ""
 }
