@@ -14,7 +14,7 @@
 // This package only declares the API. The work is done below it, in internal:
 // store has the connection and the file, catalog knows the stored reports by
 // name and version, ingest stores reports, script runs SQL, exchange writes and
-// reads exports, and compare matches the code of reports.
+// reads exports, stacks writes call paths for viewers, and compare matches the code of reports.
 package engine
 
 import (
@@ -24,6 +24,7 @@ import (
 
 	"github.com/perfql/perfql/engine/internal/exchange"
 	"github.com/perfql/perfql/engine/internal/script"
+	"github.com/perfql/perfql/engine/internal/stacks"
 	"github.com/perfql/perfql/engine/internal/store"
 )
 
@@ -105,6 +106,11 @@ func (db *DB) CheckOutput(path string) error {
 // Export writes each of perfql's tables to a file in dir, as Parquet (the
 // default) or CSV. Loading dir gives the same rows back. It replaces only files
 // that are as an export left them, and none until all are written.
+//
+// As Folded or Pprof, it writes the call paths of each run to a file, and replaces none that has other content.
 func (db *DB) Export(ctx context.Context, dir string, format Format, raw bool) error {
+	if stacks.Writes(script.Format(format)) {
+		return publicError(stacks.Export(ctx, db.session, dir, script.Format(format)))
+	}
 	return publicError(exchange.Export(ctx, db.session, dir, script.Format(format), raw))
 }

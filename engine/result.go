@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/perfql/perfql/engine/internal/script"
+	"github.com/perfql/perfql/engine/internal/stacks"
 	"github.com/perfql/perfql/queries"
 )
 
@@ -83,7 +84,7 @@ func (r *Result) Explain(ctx context.Context) (string, error) {
 	return remark, publicError(err)
 }
 
-// Format is a file format that DuckDB writes.
+// Format is a file format for programs.
 type Format string
 
 // The formats.
@@ -93,6 +94,9 @@ const (
 	JSON    Format = "json"
 	JSONL   Format = "jsonl"
 	Parquet Format = "parquet"
+	// Folded and Pprof hold the call paths of one run. A result needs the columns stack, and cost or coverage_pct.
+	Folded Format = "folded"
+	Pprof  Format = "pprof"
 )
 
 // WriteOptions says how to write rows.
@@ -105,9 +109,12 @@ type WriteOptions struct {
 	Null     string
 }
 
-// Write writes the result to w. DuckDB does the writing, so the rows never
+// Write writes the result to w. Except for Folded and Pprof, DuckDB does the writing, so the rows never
 // gather in Go's memory, however many there are.
 func (r *Result) Write(ctx context.Context, w io.Writer, o WriteOptions) error {
 	options := script.WriteOptions{Format: script.Format(o.Format), Raw: o.Raw, NoHeader: o.NoHeader, Null: o.Null}
+	if stacks.Writes(options.Format) {
+		return publicError(stacks.WriteResult(ctx, r.rows, w, options.Format))
+	}
 	return publicError(r.rows.Write(ctx, w, options))
 }

@@ -26,6 +26,8 @@ type Format struct {
 	write func(context.Context, request) error
 	// colored formats send their own escape codes, and so must spell out those in the data themselves.
 	colored bool
+	// summed formats are added up by their viewers, so two results would pass for one.
+	summed bool
 	// markup makes sentences fit to stand beside a result. It is nil where they are plain text.
 	markup *markup
 }
@@ -47,12 +49,14 @@ var formats = []*Format{
 	{Name: "line", Aliases: []string{"lines"}, ForPeople: true, write: writeLines},
 	{Name: "parquet", Binary: true, write: writeByEngine},
 	{Name: "xlsx", Binary: true, write: writeWorkbook},
+	{Name: "folded", Aliases: []string{"collapsed"}, summed: true, write: writeByEngine},
+	{Name: "pprof", Binary: true, write: writeByEngine},
 	{Name: "svg", Image: true, write: writeImage},
 	{Name: "png", Image: true, Binary: true, write: writeImage},
 }
 
 // HoldsOneResult reports whether a second result would spoil a file of this format.
-func (f *Format) HoldsOneResult() bool { return f.Binary || f.Image }
+func (f *Format) HoldsOneResult() bool { return f.Binary || f.Image || f.summed }
 
 // FormatNames lists the formats, without their aliases. The first is the default.
 func FormatNames() []string {

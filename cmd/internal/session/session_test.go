@@ -27,6 +27,7 @@ func TestEveryFormatWritesItsOwnKind(t *testing.T) {
 	starts := map[string]string{
 		"table": "k    n\n", "csv": "k,n\n", "tsv": "k\tn\n", "json": "[", "jsonl": `{"k":"a"`, "line": "k = a\n",
 		"markdown": "| k | n |\n| --- | ---: |\n", "parquet": "PAR1", "xlsx": "PK", "svg": "<svg", "png": "\x89PNG",
+		"folded": "f;g 2\n", "pprof": "\x1f\x8b",
 	}
 	s, stdout := newSession(t)
 	for _, format := range formats {
@@ -37,7 +38,11 @@ func TestEveryFormatWritesItsOwnKind(t *testing.T) {
 		}
 		stdout.Reset()
 		s.Format = format
-		err := s.Execute(t.Context(), script("SELECT 'a' AS k, 1.5 AS n"))
+		query := "SELECT 'a' AS k, 1.5 AS n"
+		if format.Name == "folded" || format.Name == "pprof" {
+			query = "SELECT ['f', 'g'] AS stack, 2 AS cost"
+		}
+		err := s.Execute(t.Context(), script(query))
 		start, known := starts[format.Name]
 		if err != nil || !known || !strings.HasPrefix(stdout.String(), start) {
 			t.Errorf("%s: got %.40q, %v", format.Name, stdout, err)

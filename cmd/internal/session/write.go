@@ -79,7 +79,7 @@ func gridOf(ctx context.Context, r *engine.Result, spans ...span) (render.Grid, 
 	return render.Grid{Columns: columns, EachRow: eachRow}, nil
 }
 
-// writeByEngine writes the formats that DuckDB has itself.
+// writeByEngine writes the formats that the engine has itself.
 func writeByEngine(ctx context.Context, req request) error {
 	return req.result.Write(ctx, req.w, engine.WriteOptions{
 		Format:   engine.Format(req.out.format.Name),

@@ -143,6 +143,9 @@ func (r *Result) Columns(ctx context.Context) ([]Column, error) {
 	return columns, nil
 }
 
+// Session returns the session that the result belongs to.
+func (r *Result) Session() *Session { return r.session }
+
 // Count returns how many rows the result has. It keeps the result, unless Write has counted them.
 func (r *Result) Count(ctx context.Context) (int, error) {
 	isFilteredSinceHeld := r.table != "" && !r.isHeld()
