@@ -38,9 +38,12 @@ type Change struct {
 	P sql.NullFloat64
 	// Runs names the pair of runs compared.
 	Runs string
+	// Unit is that of Old and New: s, another unit of cost such as instructions, or % for shares of the run.
+	// In any but s, the statuses more and less take the place of slower and faster.
+	Unit string
 }
 
-// Delta returns the change in seconds. Code that one side lacks took no time there.
+// Delta returns the change in its unit. Code that one side lacks took no time there.
 func (c Change) Delta() float64 { return compare.Change(c).Delta() }
 
 // Percent returns the change against the old time, if there are both times.
@@ -119,6 +122,7 @@ func (c *Comparison) SplitSetup() (changed, unknown []string) { return compare.S
 
 // Result returns the changes as rows: kind, name, status, old_s, new_s, delta_s,
 // delta_pct, p_value and, if several pairs of runs were compared, runs.
+// If any change is not in seconds, unit, old, new and delta take the place of the columns in _s.
 func (c *Comparison) Result(ctx context.Context) (*Result, error) {
 	rows, err := c.internal().Result(ctx, c.db.session)
 	if err != nil {

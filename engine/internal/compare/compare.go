@@ -4,6 +4,7 @@
 //
 //  1. The runs of each report are gathered into configurations, whose runs are repeats (config.go).
 //  2. Configurations that were run alike are paired (pair.go), and what still differs is listed (setup.go).
+//     A pair is compared by a figure that means the same on both sides (basis.go).
 //  3. Within a pair, each category, module, function, loop and region is matched with the same code on the other
 //     side (match.go, lines.go). Between builds, ids, addresses, the executable's name, library versions, clone
 //     suffixes and line numbers all move. Package symbol says which names mean the same code.
@@ -16,9 +17,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/perfql/perfql/engine/internal/script"
 	"github.com/perfql/perfql/engine/internal/stats"
+	"github.com/perfql/perfql/schema"
 )
 
 // Comparison is what changed between two reports. The type of that name in package engine documents it.
@@ -76,14 +79,26 @@ func Reports(ctx context.Context, db *script.Session, old, next Operand) (*Compa
 	for _, pair := range pairs {
 		c.compareSetup(pair)
 	}
+	// Most comparisons are of times, and need not wait for the costs.
+	costsOnce := sync.OnceValues(func() (costs, error) { return readCosts(ctx, db, old.Report, next.Report) })
 	for _, pair := range pairs {
-		run := c.compareWalls(pair)
+		run := c.compareRuns(pair)
 		c.Changes = append(c.Changes, run)
 		if !pair.isWhole() {
 			continue
 		}
+		b, reason := pair.basis()
 		for _, kind := range codeKinds {
-			c.compareCode(kind, pair, run, items)
+			if b == byClock || !kind.sampled {
+				c.compareCode(kind, items.sides(kind, pair), run.Runs)
+				continue
+			}
+			all, err := costsOnce()
+			if err != nil {
+				return nil, err
+			}
+			c.note(reason)
+			c.compareCode(kind, all.sides(kind, pair, b), run.Runs)
 		}
 	}
 	slices.SortStableFunc(c.Changes, byKindAndSize)
@@ -113,44 +128,81 @@ func (c *Comparison) compareSetup(pair configPair) {
 	}
 }
 
-func (c *Comparison) compareWalls(pair configPair) Change {
-	walls := match{name: pair.name(c.Pairs > 1)}
+// compareRuns compares the wall times or, where a side has none, the total costs if those are alike.
+func (c *Comparison) compareRuns(pair configPair) Change {
+	name := pair.name(c.Pairs > 1)
+	totals := match{name: name}
+	unit := schema.Seconds
 	if pair.old != nil {
-		walls.old = pair.old.walls
+		totals.old = pair.old.walls
 	}
 	if pair.next != nil {
-		walls.next = pair.next.walls
+		totals.next = pair.next.walls
 	}
-	change := judge(runKind, walls, noise{}, &c.test)
-	change.Runs = change.Name
-	if pair.isWhole() && (walls.old == nil || walls.next == nil) {
+	isUnknown := pair.isWhole() && (totals.old == nil || totals.next == nil)
+	if isUnknown {
+		if b, _ := pair.basis(); b == byCost {
+			c.note("the run is compared by its total over all threads, since a side has no wall time")
+			totals = match{name: name + " (total)", old: pair.old.costs, next: pair.next.costs}
+			unit = pair.unit(b)
+			isUnknown = false
+		}
+	}
+	change := judge(runKind, totals, noise{}, &c.test).in(unit)
+	change.Runs = name
+	if isUnknown {
 		change.Status = unknown
 	}
 	return change
 }
 
-// compareCode adds the changes of one kind. run is the change in the pair's wall time.
-func (c *Comparison) compareCode(kind codeKind, pair configPair, run Change, items profile) {
-	// Both sides must be measured in the same way.
-	bySlowest := items.hasSlowest(pair.old, kind.name) && items.hasSlowest(pair.next, kind.name)
-	old := items.side(pair.old, kind.name, bySlowest)
-	next := items.side(pair.next, kind.name, bySlowest)
+// sides is the code of one kind in a pair, measured in the same way.
+type sides struct {
+	old, next side
+	unit      string
+	expected  noise
+	// hidesSerial is true for times by the share of the samples.
+	hidesSerial bool
+}
+
+func (p profile) sides(kind codeKind, pair configPair) sides {
+	bySlowest := p.hasSlowest(pair.old, kind.name) && p.hasSlowest(pair.next, kind.name)
+	s := sides{
+		old:         p.side(pair.old, kind.name, bySlowest),
+		next:        p.side(pair.next, kind.name, bySlowest),
+		unit:        schema.Seconds,
+		expected:    noise{wall: median(pair.old.walls).Float64},
+		hidesSerial: !bySlowest,
+	}
+	if kind.sampled {
+		s.expected.oldPeriod = pair.old.samplePeriod
+		s.expected.newPeriod = pair.next.samplePeriod
+	}
+	return s
+}
+
+func (all costs) sides(kind codeKind, pair configPair, b basis) sides {
+	return sides{
+		old:      all.side(pair.old, kind.name, b),
+		next:     all.side(pair.next, kind.name, b),
+		unit:     pair.unit(b),
+		expected: noise{wall: pair.old.total(b), oldPeriod: pair.old.sampleSize(b), newPeriod: pair.next.sampleSize(b)},
+	}
+}
+
+// compareCode adds the changes of one kind. runs names the pair.
+func (c *Comparison) compareCode(kind codeKind, s sides, runs string) {
 	switch {
-	case len(old.items) == 0 && len(next.items) > 0:
+	case len(s.old.items) == 0 && len(s.next.items) > 0:
 		c.note(fmt.Sprintf("only the new report has %s rows, so they count as added", kind.name))
-	case len(old.items) > 0 && len(next.items) == 0:
+	case len(s.old.items) > 0 && len(s.next.items) == 0:
 		c.note(fmt.Sprintf("only the old report has %s rows, so they count as removed", kind.name))
-	case !bySlowest:
+	case s.hidesSerial:
 		c.note(kind.name + " rows compare time_s, which hides serial code: a side lacks the slowest thread's time")
 	}
-	expected := noise{wall: run.Old.Float64}
-	if kind.sampled {
-		expected.oldPeriod = pair.old.samplePeriod
-		expected.newPeriod = pair.next.samplePeriod
-	}
-	for _, m := range kind.match(old, next) {
-		change := judge(kind.name, m, expected, &c.test)
-		change.Runs = run.Runs
+	for _, m := range kind.match(s.old, s.next) {
+		change := judge(kind.name, m, s.expected, &c.test).in(s.unit)
+		change.Runs = runs
 		c.Changes = append(c.Changes, change)
 	}
 }

@@ -19,6 +19,8 @@ type config struct {
 	runs          []string
 	walls         []float64 // of the repeats that have one
 	wallEstimated bool
+	costs         []float64 // the totals of the repeats that have one
+	measure       measure
 	samplePeriod  float64 // in seconds; 0 if the run was not sampled
 	setupKey      string
 	facts         map[string]string // by the names in factNames; empty if unknown
@@ -56,6 +58,8 @@ func readConfigs(ctx context.Context, db *script.Session, operand Operand) ([]*c
 		}
 		first.runs = append(first.runs, c.runs...)
 		first.walls = append(first.walls, c.walls...)
+		first.costs = append(first.costs, c.costs...)
+		first.measure = first.measure.sharedWith(c.measure)
 		return nil
 	}
 	if err := db.Each(ctx, scan, queries.Internal("diff/runs"), operand.Report); err != nil {
@@ -71,13 +75,17 @@ func readConfigs(ctx context.Context, db *script.Session, operand Operand) ([]*c
 func scanRun(rows *sql.Rows) (*config, error) {
 	c := &config{}
 	var run, facts, env string
-	var wall, period sql.NullFloat64
-	err := rows.Scan(&run, &c.name, &wall, &c.wallEstimated, &period, &c.setupKey, &facts, &env, &c.flags)
+	var wall, period, cost sql.NullFloat64
+	err := rows.Scan(&run, &c.name, &wall, &c.wallEstimated, &period, &c.setupKey, &facts, &env, &c.flags,
+		&cost, &c.measure.event, &c.measure.unit, &c.measure.isMAQAO, &c.measure.hasThreads)
 	if err != nil {
 		return nil, err
 	}
 	c.runs = []string{run}
 	c.samplePeriod = period.Float64
+	if cost.Valid {
+		c.costs = []float64{cost.Float64}
+	}
 	if wall.Valid {
 		c.walls = []float64{wall.Float64}
 	}

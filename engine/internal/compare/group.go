@@ -41,8 +41,8 @@ func gather[K comparable](s side, keyOf func(*group) K) []*group {
 			byKey[key] = g
 			groups = append(groups, g)
 		}
-		g.times[it.repeat] += it.seconds
-		g.total += it.seconds
+		g.times[it.repeat] += it.amount
+		g.total += it.amount
 	}
 	return groups
 }

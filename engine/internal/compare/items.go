@@ -11,8 +11,8 @@ import (
 
 // item is one row of a run: a category, module, function, loop or region.
 type item struct {
-	repeat      int // the position of its run among its configuration's
-	seconds     float64
+	repeat      int     // the position of its run among its configuration's
+	amount      float64 // its time, cost or share
 	module      string
 	name        string // of the function or category
 	id          string // a loop's id, or a region's address
@@ -69,9 +69,48 @@ func (p profile) side(c *config, kind string, bySlowest bool) side {
 	for repeat, run := range c.runs {
 		for _, m := range p[runAndKind{c.report, run, kind}] {
 			m.repeat = repeat
-			m.seconds = m.share
+			m.amount = m.share
 			if bySlowest {
-				m.seconds = m.clock
+				m.amount = m.clock
+			}
+			s.items = append(s.items, m.item)
+		}
+	}
+	return s
+}
+
+// costedItem is a row of queries/diff/costs.sql.
+type costedItem struct {
+	item
+	cost, coverage float64
+}
+
+// costs is all items of two reports that have a share of their run.
+type costs map[runAndKind][]costedItem
+
+func readCosts(ctx context.Context, db *script.Session, old, next string) (costs, error) {
+	all := costs{}
+	scan := func(rows *sql.Rows) error {
+		var key runAndKind
+		var m costedItem
+		err := rows.Scan(&key.report, &key.kind, &m.module, &m.name, &m.id, &key.run, &m.file, &m.first, &m.last,
+			&m.location, &m.outer, &m.cost, &m.coverage)
+		all[key] = append(all[key], m)
+		return err
+	}
+	err := db.Each(ctx, scan, queries.Internal("diff/costs"), old, next)
+	return all, err
+}
+
+// side returns a configuration's items of a kind, by their cost or by their share.
+func (all costs) side(c *config, kind string, b basis) side {
+	s := side{repeats: len(c.runs)}
+	for repeat, run := range c.runs {
+		for _, m := range all[runAndKind{c.report, run, kind}] {
+			m.repeat = repeat
+			m.amount = m.cost
+			if b == byShare {
+				m.amount = m.coverage
 			}
 			s.items = append(s.items, m.item)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/perfql/perfql/engine/internal/stats"
+	"github.com/perfql/perfql/schema"
 )
 
 // Change is one row of a comparison. The type of that name in package engine documents it.
@@ -16,12 +17,15 @@ type Change struct {
 	Old, New sql.NullFloat64
 	P        sql.NullFloat64
 	Runs     string
+	Unit     string
 }
 
 // The statuses of a change.
 const (
 	slower      = "slower"
 	faster      = "faster"
+	more        = "more"
+	less        = "less"
 	same        = "same"
 	withinNoise = "noise"
 	minor       = "minor"
@@ -30,7 +34,7 @@ const (
 	unknown     = "unknown"
 )
 
-// Delta returns the change in seconds. Code that one side lacks took no time there.
+// Delta returns the change in its unit. Code that one side lacks took no time there.
 func (c Change) Delta() float64 { return c.New.Float64 - c.Old.Float64 }
 
 // Percent returns the change against the old time, if there are both times.
@@ -39,6 +43,19 @@ func (c Change) Percent() (float64, bool) {
 		return 0, true
 	}
 	return 100 * c.Delta() / c.Old.Float64, c.Old.Float64 > 0 && c.New.Valid
+}
+
+// in gives a change its unit. More of anything but time need not be slower.
+func (c Change) in(unit string) Change {
+	c.Unit = unit
+	switch {
+	case unit == schema.Seconds:
+	case c.Status == slower:
+		c.Status = more
+	case c.Status == faster:
+		c.Status = less
+	}
+	return c
 }
 
 func (c Change) isOneSided() bool { return c.Status == added || c.Status == removed }
@@ -55,8 +72,8 @@ const (
 
 // noise is what is known of how far two times may differ by chance. What is unknown is 0.
 type noise struct {
-	wall                 float64 // of the old run
-	oldPeriod, newPeriod float64 // the seconds between two samples
+	wall                 float64 // of the old run; or its total, in the unit that is compared
+	oldPeriod, newPeriod float64 // what one sample stands for, such as the seconds between two
 }
 
 // countingError returns the standard error of a difference between sampled times.

@@ -2,18 +2,30 @@ package compare
 
 import (
 	"context"
+	"math"
+	"slices"
 	"strconv"
 
 	"github.com/perfql/perfql/engine/internal/script"
 	"github.com/perfql/perfql/queries"
+	"github.com/perfql/perfql/schema"
 )
 
 const resultColumns = "kind VARCHAR, name VARCHAR, status VARCHAR, old_s DOUBLE, new_s DOUBLE, " +
-	"delta_s DOUBLE, delta_pct DOUBLE, p_value DOUBLE, runs VARCHAR"
+	"delta_s DOUBLE, delta_pct DOUBLE, p_value DOUBLE, runs VARCHAR, unit VARCHAR"
+
+// inAnyUnit names the columns of a comparison that is not all in seconds.
+const inAnyUnit = `kind, name, status, unit, old_s AS old, new_s AS new, delta_s AS delta, delta_pct, p_value, runs`
 
 // Result returns the changes as rows that can be shown and written like those of any query.
 func (c *Comparison) Result(ctx context.Context, db *script.Session) (*script.Result, error) {
-	header, err := queries.Parse("", "", queries.Internal("diff/changes"))
+	headerFile := "diff/changes"
+	columns := "* EXCLUDE (unit)"
+	if slices.ContainsFunc(c.Changes, func(change Change) bool { return change.Unit != schema.Seconds }) {
+		headerFile = "diff/amounts"
+		columns = inAnyUnit
+	}
+	header, err := queries.Parse("", "", queries.Internal(headerFile))
 	if err != nil {
 		return nil, err
 	}
@@ -31,9 +43,9 @@ func (c *Comparison) Result(ctx context.Context, db *script.Session) (*script.Re
 	if err != nil {
 		return nil, err
 	}
-	source := "FROM " + script.SpoolTable
+	source := "SELECT " + columns + " FROM " + script.SpoolTable
 	if c.Pairs == 1 {
-		source = "SELECT * EXCLUDE (runs) " + source
+		source = "SELECT * EXCLUDE (runs) FROM (" + source + ")"
 	}
 	result := db.ResultOf(header, source)
 	return result, result.Keep(ctx)
@@ -42,9 +54,18 @@ func (c *Comparison) Result(ctx context.Context, db *script.Session) (*script.Re
 func (c Change) row() []any {
 	hasDelta := c.Old.Valid && c.New.Valid || c.isOneSided()
 	return []any{
-		c.Kind, c.Name, c.Status, figure(c.Old.Float64, c.Old.Valid), figure(c.New.Float64, c.New.Valid),
-		figure(c.Delta(), hasDelta), figure(c.Percent()), figure(c.P.Float64, c.P.Valid), c.Runs,
+		c.Kind, c.Name, c.Status, c.amount(c.Old.Float64, c.Old.Valid), c.amount(c.New.Float64, c.New.Valid),
+		c.amount(c.Delta(), hasDelta), figure(c.Percent()), figure(c.P.Float64, c.P.Valid), c.Runs, c.Unit,
 	}
+}
+
+// amount is like figure, but keeps every digit of a count, which may be exact.
+func (c Change) amount(value float64, known bool) any {
+	const sevenDigits = 1e6
+	if known && c.Unit != schema.Seconds && math.Abs(value) >= sevenDigits {
+		return math.Round(value)
+	}
+	return figure(value, known)
 }
 
 // figure rounds a value to six digits, since times from samples have far fewer than a float shows.

@@ -1,0 +1,6 @@
+-- What changed?
+--
+-- This file takes the place of changes.sql where the rows of diff are not all in seconds.
+--
+-- optional: p_value
+-- chart bar: x=kind,name y=delta_pct
