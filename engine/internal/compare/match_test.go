@@ -8,12 +8,12 @@ import (
 )
 
 func function(module, name string, seconds float64) item {
-	return item{module: module, name: name, seconds: seconds}
+	return item{module: module, name: name, amount: seconds}
 }
 
 func loop(function, id string, first, last int64, seconds float64) item {
 	return item{
-		module: "app", name: function, id: id, seconds: seconds,
+		module: "app", name: function, id: id, amount: seconds,
 		file: "a.c", first: first, last: last, location: fmt.Sprintf("a.c:%d-%d", first, last),
 	}
 }
