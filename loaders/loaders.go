@@ -24,6 +24,7 @@ import (
 	"github.com/perfql/perfql/loaders/internal/gpu"
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/maqao"
+	"github.com/perfql/perfql/loaders/internal/perf"
 	"github.com/perfql/perfql/loaders/internal/pprof"
 	"github.com/perfql/perfql/loaders/internal/search"
 	"github.com/perfql/perfql/loaders/internal/tau"
@@ -40,6 +41,7 @@ var formats = []format.Format{
 	caliper.Format{},
 	callgrind.Format{},
 	gprof.Format{},
+	perf.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
