@@ -19,6 +19,7 @@ import (
 	"github.com/perfql/perfql/loaders/internal/caliper"
 	"github.com/perfql/perfql/loaders/internal/callgrind"
 	"github.com/perfql/perfql/loaders/internal/cube"
+	"github.com/perfql/perfql/loaders/internal/folded"
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/loaders/internal/gprof"
 	"github.com/perfql/perfql/loaders/internal/gpu"
@@ -42,6 +43,7 @@ var formats = []format.Format{
 	callgrind.Format{},
 	gprof.Format{},
 	perf.Format{},
+	folded.Format{},
 	maqao.Format{},
 	exportFormat{},
 }

@@ -18,7 +18,8 @@ var (
 	longTargets    = strings.Fields("all-cpus cpu cgroup pid tid uid")
 	longWithValues = strings.Fields(`affinity branch-filter call-graph cgroup clang-opt clang-path clockid control
 		count cpu delay event filter freq max-size mmap-flush mmap-pages num-thread-synthesize off-cpu-thresh output
-		pfm-events pid proc-map-timeout realtime setup-filter switch-max-files switch-output-event synth tid uid vmlinux`)
+		pfm-events pid proc-map-timeout realtime setup-filter switch-max-files
+		switch-output-event synth tid uid vmlinux`)
 )
 
 // recordedCommand returns the words that follow the options of `perf record`, if they are what was sampled.

@@ -204,7 +204,8 @@ func (f frame) module() string {
 	isDriver := strings.HasSuffix(name, ".ko") || strings.Contains(name, ".ko.")
 	switch {
 	case f.address >= kernelAddresses && name != "[vsyscall]", isDriver,
-		strings.HasPrefix(name, "[kernel."), strings.HasPrefix(name, "[guest.kernel"), strings.HasPrefix(name, "vmlinux"):
+		strings.HasPrefix(name, "[kernel."), strings.HasPrefix(name, "[guest.kernel"),
+		strings.HasPrefix(name, "vmlinux"):
 		return "kernel"
 	case f.file == "", f.file == unknownMark, f.file == inlinedMark:
 		return ""

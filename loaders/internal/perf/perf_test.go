@@ -120,7 +120,8 @@ func TestHeadLines(t *testing.T) {
 			t.Fatalf("%s: %v", line, err)
 		}
 		row := run.ThreadFunctions[0]
-		expect(t, fmt.Sprintf("%s %.4g %d %s/%s", run.Unit, run.Cost.V, row.Thread.Thread.V, row.Module, row.Function), want)
+		got := fmt.Sprintf("%s %.4g %d %s/%s", run.Unit, run.Cost.V, row.Thread.Thread.V, row.Module, row.Function)
+		expect(t, got, want)
 	}
 }
 
@@ -178,7 +179,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(header + stacks)
 	f.Add("a 7 1.5: 20 cycles:  4011 f+0x1 (/a)\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		found := loaders.Find(t.Context(), loaders.Search{Args: []string{"p"}, FS: fstest.MapFS{"p": {Data: []byte(text)}}})
+		folder := fstest.MapFS{"p": {Data: []byte(text)}}
+		found := loaders.Find(t.Context(), loaders.Search{Args: []string{"p"}, FS: folder})
 		defer found.Close()
 		for _, source := range found.Sources {
 			report, err := source.Load(t.Context(), loaders.Options{})
