@@ -24,6 +24,7 @@ import (
 	"github.com/perfql/perfql/loaders/internal/gprof"
 	"github.com/perfql/perfql/loaders/internal/gpu"
 	"github.com/perfql/perfql/loaders/internal/grid"
+	"github.com/perfql/perfql/loaders/internal/hpctoolkit"
 	"github.com/perfql/perfql/loaders/internal/maqao"
 	"github.com/perfql/perfql/loaders/internal/perf"
 	"github.com/perfql/perfql/loaders/internal/pprof"
@@ -44,6 +45,7 @@ var formats = []format.Format{
 	gprof.Format{},
 	perf.Format{},
 	folded.Format{},
+	hpctoolkit.Format{},
 	maqao.Format{},
 	exportFormat{},
 }
