@@ -117,6 +117,9 @@ func TestPprofShowsTheSharesOfARealReport(t *testing.T) {
 		if err != nil || len(rows) != 5 {
 			t.Fatalf("%v\n%s", err, top)
 		}
+		if program, _, _ := strings.Cut(string(top), "\n"); !strings.HasPrefix(program, "File: mg") {
+			t.Errorf("the program is not first: %s", program)
+		}
 		for _, r := range rows {
 			db.want("SELECT sum(coverage_pct) FROM functions WHERE run = '"+run+"' AND function = '"+r[2]+"'", r[1])
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/google/pprof/profile"
+
+	"github.com/perfql/perfql/internal/symbol"
 )
 
 // pprofBuilder enters each module, function and place into a profile once.
@@ -32,7 +34,20 @@ func writePprof(w io.Writer, paths []path, measured weights) error {
 		}
 		b.profile.Sample = append(b.profile.Sample, sample)
 	}
+	b.putProgramFirst()
 	return b.profile.Write(w)
+}
+
+// putProgramFirst orders the modules for pprof, which takes the first for the program.
+func (b *pprofBuilder) putProgramFirst() {
+	mappings := b.profile.Mapping
+	i := slices.IndexFunc(mappings, func(m *profile.Mapping) bool {
+		_, isLibrary := symbol.Library(m.File)
+		return !isLibrary && !symbol.IsPseudo(m.File)
+	})
+	if i > 0 {
+		mappings[0], mappings[i] = mappings[i], mappings[0]
+	}
 }
 
 func (b *pprofBuilder) location(f frame) *profile.Location {
