@@ -149,6 +149,14 @@ func TestProcessesWithoutTheirIDs(t *testing.T) {
 	}
 }
 
+func TestNoThreadOutlastsTheRun(t *testing.T) {
+	run, err := load(t, piped("a 7 1.0: 500000000 cpu-clock:  1 f (/a)\na 7 1.5: 500000000 cpu-clock:  1 f (/a)\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, fmt.Sprintf("%.4g %v", run.Wall.V, run.WallEstimated), "1 true")
+}
+
 func TestDamage(t *testing.T) {
 	for text, want := range map[string]string{
 		stacks[:len(stacks)-5]:                      "stdin:14: the file ends",

@@ -56,6 +56,11 @@ func (r *reader) report(file string) (*schema.Report, error) {
 	r.describe(run)
 	r.countThreads(run)
 	r.setWall(run, file)
+	// The span leaves out the period before the first sample, so a busy thread can exceed it.
+	if run.Wall.Valid && run.Profiled.V > run.Wall.V {
+		run.Wall = run.Profiled
+		run.WallEstimated = true
+	}
 	info := schema.Info{Format: textKind, ToolVersion: r.header[versionKey]}
 	return &schema.Report{Info: info, Runs: []*schema.Run{run}}, nil
 }
