@@ -2,7 +2,7 @@
 --
 -- of_runs: the name of the table of runs to take
 -- column coverage_pct: its share of the run. For MPI and sync the categories hold, as in the budget.
--- column time_s: the mean over the workers for MPI and sync, which are mostly waiting; else the slowest thread's time
+-- column time_s: for waiting, the mean: over the ranks for MPI, and the workers for sync; else the slowest thread's
 -- column mean_s: the mean over the workers of its listed functions
 -- column balance: the mean over the greatest useful time of the ranks; NULL without figures for several
 CREATE OR REPLACE TEMP MACRO _library_times(of_runs := 'runs') AS TABLE
@@ -42,10 +42,15 @@ WITH code AS MATERIALIZED (
     GROUP BY app, report, run HAVING count(*) > 1
 )
 SELECT app, report, run, role, coalesce(category_pct, listed_pct) AS coverage_pct,
-       CASE WHEN role IN ('mpi', 'sync') THEN coalesce(category_s, mean_s, share_s)
+       -- Where ranks have threads, mostly one of them is in MPI while the others wait for it.
+       CASE WHEN role = 'mpi' AND per_rank > 1 AND coalesce(slowest_s, longest_s) > coalesce(category_s, mean_s)
+                THEN least(coalesce(category_s, mean_s) * per_rank, coalesce(slowest_s, longest_s))
+            WHEN role IN ('mpi', 'sync') THEN coalesce(category_s, mean_s, share_s)
             -- Each of these is a lower bound, so one that is unknown may be skipped.
             ELSE greatest(slowest_s, longest_s, coalesce(mean_s, share_s)) END AS time_s,
        mean_s, balance
 FROM sums FULL JOIN waiting USING (app, report, run, role)
 LEFT JOIN slowest USING (app, report, run, role)
 LEFT JOIN ranks USING (app, report, run)
+JOIN (SELECT app, report, run, workers / nullif(processes, 0) AS per_rank FROM query_table(of_runs))
+    USING (app, report, run)

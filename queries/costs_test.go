@@ -87,3 +87,10 @@ func TestTheProgramIsNotBookedAsSystemByItsName(t *testing.T) {
 	db.want("SELECT part, time_s FROM budget()", "program|3", "system|7")
 	db.want("SELECT hottest FROM overview()", "libc.so.6")
 }
+
+func TestMPICountsForEachRankAndNotEachThread(t *testing.T) {
+	db := blank(t)
+	db.given("runs", "processes, workers, wall_s", "2, 8, 10")
+	db.given("functions", "function, role, coverage_pct, max_thread_s, thread_sum_s", "'MPI_Wait', 'mpi', 10, 5, 8")
+	db.want("SELECT time_s FROM costs()", "4")
+}

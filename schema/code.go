@@ -102,7 +102,7 @@ type Loop struct {
 // Region is a row of regions.
 type Region struct {
 	Names
-	Address          string `col:"address" doc:"The region's offset in its module, such as 0x4cdc58. With module, it identifies the region."`
+	Address          string `col:"address" doc:"The region's offset in its module, such as 0x4cdc58; from Score-P, its file and line. With module, it identifies the region."`
 	Symbol           string `col:"symbol" doc:"The function's name as printed, where it differs from function."`
 	File             string `col:"file" doc:"The source file, without folders."`
 	Line             Int    `col:"line" doc:"The line in that file."`

@@ -40,6 +40,7 @@ func Finish(report *schema.Report, o Overrides) {
 			continue
 		}
 		keepExecutablesApart(run)
+		chargeToMPI(run)
 		if len(run.Categories) == 0 {
 			categoriesFromRoles(run)
 		}

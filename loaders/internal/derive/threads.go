@@ -70,10 +70,14 @@ func allThreads(run *schema.Run) []*thread {
 		set = threadsByFunction(run)
 	}
 	var threads []*thread
+	total := 0.0
 	for _, t := range set {
 		threads = append(threads, t)
+		total += t.cost
 	}
-	if int64(len(threads)) < run.ObservedThreads.V || busiestOf(threads) <= 0 {
+	// Where these threads have all of the run's cost, the others did nothing.
+	lacksSome := int64(len(threads)) < run.ObservedThreads.V && !(run.Cost.Valid && total > 0.9999*run.Cost.V)
+	if lacksSome || busiestOf(threads) <= 0 {
 		return nil
 	}
 	slices.SortFunc(threads, func(a, b *thread) int {
