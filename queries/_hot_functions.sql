@@ -7,13 +7,14 @@
 -- column is_serial: true if few of the workers run it
 -- column serial_s: for serial code, its time less what sharing it would leave
 -- column imbalance_s: for other code whose mean is under nine tenths of its slowest thread's time, the difference;
--- under 0.05 s it is a matter of a few samples
+-- one of under five samples, or else 0.05 s, is chance
 CREATE OR REPLACE TEMP MACRO _hot_functions(of_runs, least_pct) AS TABLE
 SELECT f.*, r.ranks, r.base, r.law, _label(function, short_name) AS label,
        f.workers > 1 AND (active_threads = 1 OR active_threads <= ranks AND f.workers > ranks
                           OR 8 * active_threads <= f.workers) AS is_serial,
        CASE WHEN is_serial THEN max_thread_s - mean_s END AS serial_s,
-       CASE WHEN is_serial IS NOT TRUE AND f.workers > 1 AND mean_s < least(0.9 * max_thread_s, max_thread_s - 0.05)
+       CASE WHEN is_serial IS NOT TRUE AND f.workers > 1
+                 AND mean_s < least(0.9 * max_thread_s, max_thread_s - 5 * coalesce(sample_period_s, 0.01))
             THEN max_thread_s - mean_s END AS imbalance_s
 FROM _functions(of_runs) f JOIN query_table(of_runs) r USING (app, report, run)
 WHERE role = 'program' AND (wall_pct >= least_pct OR coverage_pct >= least_pct / 5)

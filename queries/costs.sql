@@ -41,4 +41,4 @@ SELECT app, report, run, part AS kind, target, location, time_s,
        function, loop_id
 FROM found JOIN (SELECT app, report, run, family, version, wall_s FROM chosen) USING (app, report, run)
 WHERE share_pct >= $min_pct
-ORDER BY family, version, app, run, share_pct DESC, target, location, evidence
+ORDER BY family, version, app, run, time_s DESC NULLS LAST, share_pct DESC, target, location, evidence
