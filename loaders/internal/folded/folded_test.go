@@ -74,6 +74,7 @@ func TestDamage(t *testing.T) {
 		stacks + "main;f 3\n":                       "p.txt:6: only some stacks",
 		stacks + strings.Repeat("f;", 1<<16) + " 1": "p.txt:6: the stack is deeper",
 		"a;b 1 2\na;c 3 4\n":                        "two weights",
+		stacks + "app-7/8;f 1\rapp-7/8;g 2\r":       "p.txt:6: the lines end in a carriage return",
 		"a;b 0\n":                                   "no stack has a weight",
 	} {
 		if _, err := search(t, text); err == nil || !strings.Contains(err.Error(), want) {

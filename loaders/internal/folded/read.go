@@ -95,6 +95,9 @@ func (r *reader) readLine(line string) error {
 	if isBlankOrComment(line) {
 		return nil
 	}
+	if strings.Contains(line, "\r") {
+		return errors.New("the lines end in a carriage return alone; save the file with line feeds")
+	}
 	stack, weight, ok := cutWeight(line)
 	if !ok {
 		return errors.New("the line does not end in a weight; the file is damaged or was cut short")

@@ -184,7 +184,8 @@ func (r *reader) loneFile(file files.Path) error {
 		return err
 	}
 	if len(tables) == 0 {
-		reason := cmp.Or(r.whyNoReport(file), "no table in it has MAQAO's headers")
+		const unknown = "it is no profile that perfql knows, and no table in it has MAQAO's headers"
+		reason := cmp.Or(r.whyNoReport(file), unknown)
 		return fmt.Errorf("%s: %w: %s", file, format.ErrNoReport, reason)
 	}
 	r.Info.Format = kind
