@@ -5,8 +5,10 @@ package gpu
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -66,12 +68,28 @@ func (t tool) holdsKernels(file files.Path) bool {
 		return false // The search comes to the file again, and says what is wrong.
 	}
 	defer opened.Close()
-	return t.startsTable(opened)
+	return t.startsTable(opened, true)
 }
 
-func (t tool) startsTable(content io.Reader) bool {
-	_, found := t.findHeader(newLines(io.LimitReader(content, MaxPreamble), bufio.ScanLines))
-	return found
+// startsTable reports whether content is a table of kernels. Notes and scripts may quote such a table, so prose
+// above the header passes only in a file that is named as a table.
+func (t tool) startsTable(content io.Reader, namedAsTable bool) bool {
+	l, found := t.findHeader(newLines(io.LimitReader(content, MaxPreamble), bufio.ScanLines))
+	return found && (namedAsTable || !l.underProse)
+}
+
+func (t tool) isTable(c format.Candidate) bool {
+	extension := strings.ToLower(path.Ext(c.Name()))
+	return t.startsTable(bytes.NewReader(c.Start(MaxPreamble)), extension == ".csv" || extension == ".tsv")
+}
+
+// headKey returns the start of a text file as a key, in which to look for a title before more is read.
+func headKey(c format.Candidate) string {
+	head := c.Head[:min(len(c.Head), 1024)]
+	if bytes.IndexByte(head, 0) >= 0 {
+		return ""
+	}
+	return key(string(head))
 }
 
 func (t tool) read(ctx context.Context, input *format.Input) (*schema.Report, error) {

@@ -21,8 +21,8 @@ var nsys = tool{
 	pairs: []pair{{"cuda_gpu_trace.csv", "cuda_gpu_kern_sum.csv"}, {"gputrace.csv", "gpukernsum.csv"}},
 }
 
-// nsysStarts is how a file can start: with a header, or with what nsys prints while it works.
-var nsysStarts = []string{"Time", "Start", "Generating SQLite", "Processing [", "Running [", "Using ", "NOTICE:"}
+// nsysStarts is how the output can start, with what nsys prints while it works.
+var nsysStarts = []string{"Generating SQLite", "Processing [", "Running [", "Using ", "NOTICE:"}
 
 // Name implements format.Format.
 func (Nsys) Name() string { return "nsys" }
@@ -34,7 +34,13 @@ func (Nsys) Claim(c format.Candidate) (format.Claim, bool) {
 	}
 	head := bytes.TrimLeft(c.Head, byteOrderMark+"\r\n\"")
 	mayBe := slices.ContainsFunc(nsysStarts, func(start string) bool { return bytes.HasPrefix(head, []byte(start)) })
-	return format.Claim{Streams: true}, mayBe && nsys.startsTable(bytes.NewReader(c.Start(MaxPreamble)))
+	if !mayBe {
+		titles := headKey(c)
+		mayBe = strings.Contains(titles, "instances") || strings.Contains(titles, "grdx")
+		// Only the tool's own output may have a table further down.
+		mayBe = mayBe && !bytes.Contains(c.Head, []byte("\nProcessing [")) && !bytes.Contains(c.Head, []byte("\nRunning ["))
+	}
+	return format.Claim{Streams: true}, mayBe && nsys.isTable(c)
 }
 
 // Read implements format.Format.
@@ -50,28 +56,24 @@ var secondsPer = map[string]float64{
 	"s": 1, "sec": 1,
 }
 
-// kernelSummary has the columns of a summary of kernels. The summaries of ranges, of copies and of
-// calls to MPI or CUDA start alike, and each has a column that is not here.
-var kernelSummary = []string{
-	"Time", "Total Time", "Instances", "Avg", "Med", "Min", "Max", "StdDev", "Name",
-	"Average", "Minimum", "Maximum", "GridXYZ", "BlockXYZ",
-}
+// otherSummaries has the columns that mark a summary of ranges, of copies or of calls to MPI or CUDA.
+// Those start like the summary of kernels.
+var otherSummaries = []string{"Style", "Range", "Source", "Category", "Operation", "Num Calls", "Count"}
 
 func nsysLayout(header []string) (layout, bool) {
 	titles := make([]string, len(header))
 	units := make([]string, len(header))
 	for i, cell := range header {
 		title, unit, _ := strings.Cut(cell, "(")
-		titles[i] = strings.TrimSpace(title)
+		titles[i] = title
 		units[i] = strings.TrimSuffix(unit, ")")
 	}
 	l := layout{name: find(titles, "Name")}
-	isForeign := func(title string) bool { return !slices.Contains(kernelSummary, title) }
 	switch {
 	case find(titles, "GrdX").exists && find(titles, "Strm").exists:
 		l.duration = find(titles, "Duration")
 		l.grid = find(titles, "GrdX")
-	case find(titles, "Instances").exists && !slices.ContainsFunc(titles, isForeign):
+	case find(titles, "Instances").exists && find(titles, "Time").exists && !find(titles, otherSummaries...).exists:
 		l.duration = find(titles, "Total Time")
 		l.calls = find(titles, "Instances")
 		l.percent = find(titles, "Time")

@@ -1,9 +1,9 @@
 package gpu
 
 import (
-	"bytes"
 	"context"
 	"regexp"
+	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/schema"
@@ -30,10 +30,11 @@ func (Rocprof) Claim(c format.Candidate) (format.Claim, bool) {
 	if c.IsFolder() {
 		return rocprof.claimPair(c)
 	}
-	isTrace := bytes.Contains(c.Head, []byte("KernelName")) || bytes.Contains(c.Head, []byte("Kernel_Name"))
-	isSummary := bytes.Contains(c.Head, []byte("TotalDurationNs")) && !otherStatistics.MatchString(c.Name())
+	titles := headKey(c)
+	isTrace := strings.Contains(titles, "kernelname")
+	isSummary := strings.Contains(titles, "totaldurationns") && !otherStatistics.MatchString(c.Name())
 	mayBe := isTrace || isSummary
-	return format.Claim{Streams: true}, mayBe && rocprof.startsTable(bytes.NewReader(c.Start(MaxPreamble)))
+	return format.Claim{Streams: true}, mayBe && rocprof.isTable(c)
 }
 
 // Read implements format.Format.
@@ -49,10 +50,10 @@ func rocprofLayout(header []string) (layout, bool) {
 		l.percent = find(header, "Percentage")
 		return l, l.name.exists && l.calls.exists
 	}
-	l.name = find(header, "KernelName", "Kernel_Name")
+	l.name = find(header, "Kernel_Name")
 	l.start = find(header, "BeginNs", "Start_Timestamp")
 	l.end = find(header, "EndNs", "End_Timestamp")
-	l.process = find(header, "pid", "PID")
+	l.process = find(header, "pid")
 	// A collection of counters repeats each launch once for each counter.
 	repeats := find(header, "Counter_Name").exists
 	return l, l.name.exists && l.start.exists && l.end.exists && !repeats

@@ -3,7 +3,6 @@ package gpu
 import (
 	"bufio"
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -16,16 +15,23 @@ import (
 
 const byteOrderMark = "\ufeff"
 
+// maxTitles is how many lines of text may stand above a header.
+const maxTitles = 5
+
 // column is a position in a row. The zero column is one that the table lacks.
 type column struct {
 	index  int
 	exists bool
 }
 
-// find returns the first column with one of the titles.
+// find returns the first column with one of the titles. The header holds keys.
 func find(header []string, titles ...string) column {
-	index := slices.IndexFunc(header, func(title string) bool { return slices.Contains(titles, title) })
-	return column{index, index >= 0}
+	for _, title := range titles {
+		if index := slices.Index(header, key(title)); index >= 0 {
+			return column{index, true}
+		}
+	}
+	return column{}
 }
 
 // layout is the meaning of a table's columns. A row has either a duration or a start and an end.
@@ -37,28 +43,34 @@ type layout struct {
 	grid    column // It is empty in the rows of copies.
 	process column
 
-	scale float64 // The seconds in one unit of the times.
-	width int
+	scale     float64 // The seconds in one unit of the times.
+	width     int
+	separator string
+	// underProse is set if the text above the header is neither the tool's nor a row of a spreadsheet.
+	underProse bool
 }
 
 // lines reads a file by lines. No kernel has a line break in its name, so a line is a row.
 type lines struct {
 	*bufio.Scanner
 	number int
-	buffer *bufio.Reader // It saves each row's CSV reader from making its own.
 }
 
 func newLines(content io.Reader, split bufio.SplitFunc) *lines {
 	scanner := bufio.NewScanner(content)
 	scanner.Buffer(nil, MaxLine)
 	scanner.Split(split)
-	return &lines{Scanner: scanner, buffer: bufio.NewReader(nil)}
+	return &lines{Scanner: scanner}
 }
 
-// wholeLines refuses a last line without its end, in which a name or a number may be cut.
+// wholeLines refuses a last line without its end, in which a name or a number may be cut, unless a quote closes it.
 func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	if atEOF && len(data) > 0 && !bytes.Contains(data, []byte("\n")) {
-		return 0, nil, errors.New("the file is cut short: its last line has no end")
+		last := strings.TrimSpace(string(data))
+		isClosed := strings.HasSuffix(last, `"`) && strings.Count(last, `"`)%2 == 0
+		if !isClosed && strings.Trim(last, ",;") != "" {
+			return 0, nil, errors.New("the file is cut short: its last line has no end")
+		}
 	}
 	return bufio.ScanLines(data, atEOF)
 }
@@ -71,30 +83,47 @@ func (l *lines) next() (string, bool) {
 	return strings.TrimPrefix(l.Text(), byteOrderMark), true
 }
 
-func (l *lines) cells(line string) ([]string, error) {
-	l.buffer.Reset(strings.NewReader(line))
-	cells, err := csv.NewReader(l.buffer).Read()
-	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-		return nil, fault.Err // Its line is always 1.
+// headerOf returns the layout of a line that is a header of kernels with any of the separators.
+func (t tool) headerOf(line string) (layout, bool) {
+	for _, separator := range separators {
+		header, _ := split(nil, line, separator) // What is not CSV has no columns.
+		width := 0
+		for i, title := range header {
+			header[i] = key(title)
+			if title != "" {
+				width = i + 1
+			}
+		}
+		if l, found := t.layoutOf(header); found {
+			l.width = width
+			l.separator = separator
+			return l, true
+		}
 	}
-	return cells, err
+	return layout{}, false
 }
 
-// findHeader reads up to the header of the kernels. It is the first line, or one in a report that the tool announced.
+// findHeader reads up to the header of the kernels. It is near the start of the file, or of a report that the
+// tool announced.
 func (t tool) findHeader(file *lines) (layout, bool) {
-	mayBeHeader := true
+	titles := 0
+	announced := false
+	underProse := false
 	for line, more := file.next(); more; line, more = file.next() {
 		switch {
-		case strings.TrimSpace(line) == "":
+		case isBlank(line):
 		case t.startsReport != nil && t.startsReport(line):
-			mayBeHeader = true
-		case mayBeHeader:
-			header, _ := file.cells(line) // What is not CSV has no columns.
-			if l, found := t.layoutOf(header); found {
-				l.width = len(header)
+			announced = true
+			titles = 0
+		case titles <= maxTitles:
+			if l, found := t.headerOf(line); found {
+				l.underProse = underProse && !announced
 				return l, true
 			}
-			mayBeHeader = file.number > 1 && len(header) < 2 && t.startsReport != nil
+			titles++
+			// A spreadsheet fills a title's row with empty cells.
+			isRow := slices.ContainsFunc(separators, func(s string) bool { return strings.HasSuffix(line, s+s) })
+			underProse = underProse || !isRow
 		}
 	}
 	return layout{}, false
@@ -105,14 +134,16 @@ func (t tool) readTable(content io.Reader, name string) (*totals, error) {
 	file := newLines(content, wholeLines)
 	l, found := t.findHeader(file)
 	sums := newTotals()
+	var cells []string
 	for line, more := file.next(); found && more; line, more = file.next() {
 		if t.startsReport != nil && t.startsReport(line) {
 			break
 		}
-		if strings.TrimSpace(line) == "" {
+		if isBlank(line) {
 			continue
 		}
-		cells, err := file.cells(line)
+		var err error
+		cells, err = split(cells[:0], line, l.separator)
 		if err == nil {
 			err = sums.add(l, cells)
 		}

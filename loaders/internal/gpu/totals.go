@@ -3,7 +3,6 @@ package gpu
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/calltree"
@@ -25,6 +24,8 @@ type totals struct {
 	seconds float64
 	percent float64
 
+	sawComma, sawPoint, commaIsDecimal bool // What the numbers so far tell of the decimal mark.
+
 	copies      int
 	copySeconds float64
 }
@@ -34,10 +35,10 @@ func newTotals() *totals {
 }
 
 func (t *totals) add(l layout, cells []string) error {
-	if len(cells) != l.width {
+	if !l.fits(cells) {
 		return fmt.Errorf("the row has %d columns, and the header %d", len(cells), l.width)
 	}
-	duration, err := l.durationOf(cells)
+	duration, err := t.durationOf(l, cells)
 	if err != nil {
 		return err
 	}
@@ -49,13 +50,13 @@ func (t *totals) add(l layout, cells []string) error {
 	}
 	calls := uint64(1)
 	if l.calls.exists {
-		calls, err = strconv.ParseUint(cells[l.calls.index], 10, 40)
+		calls, err = whole(cells[l.calls.index], 40)
 		if err != nil {
 			return fmt.Errorf("%.40q is no count of launches", cells[l.calls.index])
 		}
 	}
 	if l.percent.exists {
-		percent, err := number(cells[l.percent.index])
+		percent, err := t.number(l, cells[l.percent.index])
 		if err != nil {
 			return err
 		}
@@ -75,25 +76,29 @@ func (t *totals) add(l layout, cells []string) error {
 	return nil
 }
 
-func (l layout) durationOf(cells []string) (float64, error) {
+func (t *totals) durationOf(l layout, cells []string) (float64, error) {
 	if l.duration.exists {
-		return number(cells[l.duration.index])
+		cell := cells[l.duration.index]
+		// The tools write no fractions of a nanosecond.
+		if l.scale == secondsPer["ns"] && mayBeThousands(cell) {
+			return 0, unclearMark(cell)
+		}
+		return t.number(l, cell)
 	}
 	// Timestamps have more digits than a float.
-	start, startErr := strconv.ParseUint(cells[l.start.index], 10, 64)
-	end, endErr := strconv.ParseUint(cells[l.end.index], 10, 64)
-	if startErr != nil || endErr != nil || end < start {
-		return 0, fmt.Errorf("%.40q and %.40q are no start and end", cells[l.start.index], cells[l.end.index])
+	startCell := cells[l.start.index]
+	endCell := cells[l.end.index]
+	start, startErr := whole(startCell, 64)
+	end, endErr := whole(endCell, 64)
+	switch {
+	case startErr == nil && endErr == nil && end >= start:
+		return float64(end - start), nil
+	case isRounded(startCell) || isRounded(endCell):
+		return 0, fmt.Errorf("a spreadsheet rounded the timestamps (%.40q and %.40q), so the durations are lost: "+
+			"load the file that the profiler wrote", startCell, endCell)
+	default:
+		return 0, fmt.Errorf("%.40q and %.40q are no start and end", startCell, endCell)
 	}
-	return float64(end - start), nil
-}
-
-func number(cell string) (float64, error) {
-	value, err := strconv.ParseFloat(cell, 64)
-	if err == nil && value >= 0 && value <= largest {
-		return value, nil
-	}
-	return 0, fmt.Errorf("%.40q is no time or share", cell)
 }
 
 func (t *totals) kernel(printed string) (*schema.Function, error) {
@@ -106,7 +111,7 @@ func (t *totals) kernel(printed string) (*schema.Function, error) {
 	if len(t.byPrinted) == MaxKernels {
 		return nil, fmt.Errorf("there are more than the limit of %d kernels", MaxKernels)
 	}
-	names := calltree.Names("", printed)
+	names := calltree.Names("", strings.ReplaceAll(printed, "\u00a0", " "))
 	at, known := t.byNames[names]
 	if !known {
 		at = len(t.kernels)
