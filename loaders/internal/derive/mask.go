@@ -2,6 +2,7 @@ package derive
 
 import (
 	"path"
+	"strconv"
 
 	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/schema"
@@ -28,8 +29,7 @@ func maskSecrets(report *schema.Report) {
 		maskFacts(&run.Facts)
 		maskNotices(run.Notices)
 		for i := range run.Metrics {
-			metric := &run.Metrics[i]
-			metric.Text = secret.Field(metric.Metric, metric.Text)
+			maskMetric(&run.Metrics[i])
 		}
 		for i := range run.Functions {
 			f := &run.Functions[i]
@@ -56,6 +56,20 @@ func maskProgram(run *schema.Run) {
 	name := path.Base(run.Executable)
 	masked := programName(run.Executable)
 	RenameModule(run, name, masked)
+}
+
+// maskMetric masks a number too, since a password may be all digits.
+func maskMetric(metric *schema.Metric) {
+	metric.Text = secret.Field(metric.Metric, metric.Text)
+	if !metric.Value.Valid {
+		return
+	}
+	number := strconv.FormatFloat(metric.Value.V, 'f', -1, 64)
+	if masked := secret.Field(metric.Metric, number); masked != number {
+		metric.Value.V = 0
+		metric.Value.Valid = false
+		metric.Text = masked
+	}
 }
 
 func maskFacts(f *schema.Facts) {
