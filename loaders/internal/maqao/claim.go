@@ -41,7 +41,15 @@ func (Format) Claim(c format.Candidate) (format.Claim, bool) {
 		claim.Tentative = true
 		return claim, true
 	}
-	return claim, grid.IsText(c.Head) && hasHeader(c.Start(SearchedSize))
+	return claim, !isSourceCode(c.Name()) && grid.IsText(c.Head) && hasHeader(c.Start(SearchedSize))
+}
+
+var sourceExtensions = strings.Fields(".c .cc .cpp .cxx .cu .h .hpp .f .f90 .go .rs .java .py .jl .pl .rb .sh")
+
+// isSourceCode goes by the name. A table may stand among any text, so the content cannot tell a
+// report from a program that quotes one.
+func isSourceCode(name string) bool {
+	return slices.Contains(sourceExtensions, strings.ToLower(path.Ext(name)))
 }
 
 func claimFolder(c format.Candidate) (format.Claim, bool) {
