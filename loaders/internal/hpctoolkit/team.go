@@ -17,7 +17,7 @@ type team struct {
 }
 
 // add counts a thread, and returns what tells it from the others. The file has no process ids, so
-// processes without a rank whose threads look the same are numbered.
+// a rank stands for its process, and processes without one whose threads look the same are numbered.
 func (t *team) add(thread schema.Thread, inOpenMP bool) schema.Thread {
 	if t.threads == nil {
 		t.threads = map[schema.Thread]int64{}
@@ -26,7 +26,9 @@ func (t *team) add(thread schema.Thread, inOpenMP bool) schema.Thread {
 	}
 	earlier := t.threads[thread]
 	t.threads[thread]++
-	if earlier > 0 && !thread.Rank.Valid {
+	if thread.Rank.Valid {
+		thread.Process = thread.Rank
+	} else if earlier > 0 {
 		thread.Process = schema.Of(earlier)
 	}
 	process := thread
