@@ -20,16 +20,20 @@
 -- chart bar: x=worker y=useful_s by=report,run
 WITH sampled AS (
     SELECT app, report, run, host, process, rank, thread, _sum(time_s) AS active_s,
-           coalesce(_sum(CASE WHEN role NOT IN ('mpi', 'sync') THEN time_s END), 0) AS useful_s,
-           coalesce(_sum(CASE WHEN role = 'mpi' THEN time_s END), 0) AS mpi_s,
-           coalesce(_sum(CASE WHEN role = 'sync' THEN time_s END), 0) AS openmp_s
+           -- A role without rows took no time, unless the profile has no seconds at all.
+           CASE WHEN count(time_s) > 0 THEN 0 END AS absent_s,
+           coalesce(_sum(CASE WHEN role NOT IN ('mpi', 'sync') THEN time_s END), absent_s) AS useful_s,
+           coalesce(_sum(CASE WHEN role = 'mpi' THEN time_s END), absent_s) AS mpi_s,
+           coalesce(_sum(CASE WHEN role = 'sync' THEN time_s END), absent_s) AS openmp_s
     FROM thread_categories GROUP BY app, report, run, host, process, rank, thread
 ), working AS (
     SELECT sampled.*, family, version, run_index, wall_s,
            -- Where the report does not count its workers or processes, those that were sampled stand for them.
            coalesce(nullif(workers, 0), count(*) OVER whole) AS all_workers,
            coalesce(nullif(processes, 0), count(DISTINCT (sampled.host, process)) OVER whole) AS all_processes,
-           CASE WHEN workers > 0 THEN ceil(all_workers / all_processes)
+           -- Where teams differ in size and each sampled thread is a worker, a process has those that it shows.
+           workers < processes * threads AND workers = count(*) OVER whole AS teams_differ,
+           CASE WHEN workers > 0 AND teams_differ IS NOT TRUE THEN ceil(all_workers / all_processes)
                 ELSE count(*) OVER (PARTITION BY app, report, run, sampled.host, process) END AS per_process
     FROM sampled JOIN _seen($versions, false) USING (app, report, run)
     WHERE seen
