@@ -84,7 +84,7 @@ WITH sums AS (
            printf('only %.2f s were profiled: too few samples to trust', coalesce(profiled_s, wall_s))
     FROM runs JOIN reports USING (report)
     -- MAQAO's lone tables state no period. Other runs without one are instrumented.
-    WHERE coalesce(profiled_s, wall_s) < 1 AND (sample_period_s IS NOT NULL OR tool = 'maqao')
+    WHERE coalesce(profiled_s, wall_s) < 1 AND (sample_period_s IS NOT NULL OR coalesce(tool, 'maqao') = 'maqao')
     UNION ALL
     SELECT app, report, run, 'warning', concat(_location(origin_file, origin_line, origin_line) || ': ', message)
     FROM notices WHERE warning

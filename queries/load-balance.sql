@@ -14,7 +14,7 @@
 -- column parallel_efficiency: the product of the two
 -- column estimated: always true: all of this comes from sampling
 -- versions: latest
--- needs thread_categories: figures per thread, which experiment directories and application.html have
+-- needs thread_categories: figures per thread, which lone tables and some profilers lack
 -- subject: worker
 -- optional: level, process, thread, rank, app, openmp_s, parallel_efficiency, mpi_s, run
 -- chart bar: x=worker y=useful_s by=report,run

@@ -21,4 +21,4 @@ FROM runs
 JOIN (SELECT report, coalesce(tool, 'maqao') = 'maqao' AS is_maqao FROM reports) USING (report)
 LEFT JOIN (SELECT run, _top(flags, weight) AS flags FROM options GROUP BY run) USING (run)
 WHERE report = $1
-ORDER BY run_index
+ORDER BY run_index, run
