@@ -84,8 +84,8 @@ func (b *bench) loadCSV(title string) error {
 	cli.dir, cli.fresh = dir, b.path("out", "peer.duckdb")
 	err = b.compare(title, b.rounds, 1.0/4, ours, b.python("polars", "load_polars.py", dir, b.path("out", "polars")), cli)
 	// Every line that polars read is a row, except in the files left from an earlier execution.
-	// perfql also has the outer loops that were never sampled.
-	for table, where := range map[string]string{"functions": "true", "loops": "origin_file LIKE '%lprof_loops.csv'", "thread_functions": "true", "thread_loops": "true"} {
+	// perfql also has the outer loops and the callers that were never sampled.
+	for table, where := range map[string]string{"functions": "origin_file IS NOT NULL", "loops": "origin_file LIKE '%lprof_loops.csv'", "thread_functions": "true", "thread_loops": "true"} {
 		err = cmp.Or(err, b.same(db, table, "SELECT count(*) FROM "+table+" WHERE "+where, fmt.Sprintf(
 			"SELECT count(*) FROM '%s' WHERE file NOT IN (SELECT origin_file FROM notices WHERE message LIKE '%%earlier execution%%')", b.path("out", "polars", table+".parquet"))))
 	}
