@@ -41,6 +41,15 @@ type Change struct {
 	// Unit is that of Old and New: s, another unit of cost such as instructions, or % for shares of the run.
 	// In any but s, the statuses more and less take the place of slower and faster.
 	Unit string
+	// Label is a name for people: a function's short name, or a loop's or region's id and place.
+	Label string
+	// Within is, for a loop or region, the Name of its function's row. It is empty if there is no such row.
+	Within string
+	// Role is that of a function, as in functions.role, or of the function that a loop or region is in.
+	Role string
+	// Inlined lists, by their short names, the functions that a side has inlined into this one.
+	// Their time counts in this row on both sides.
+	Inlined string
 }
 
 // Delta returns the change in its unit. Code that one side lacks took no time there.

@@ -18,6 +18,10 @@ type Change struct {
 	P        sql.NullFloat64
 	Runs     string
 	Unit     string
+	Label    string
+	Within   string
+	Role     string
+	Inlined  string
 }
 
 // The statuses of a change.
