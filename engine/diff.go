@@ -139,10 +139,3 @@ func (c *Comparison) Result(ctx context.Context) (*Result, error) {
 	}
 	return publicResult(rows), nil
 }
-
-// Gate reports whether no run is slower by more than percent, with a line on
-// each pair of runs. Where there are enough repeats to tell, a slowdown must
-// also be significant; with fewer, the threshold alone decides.
-func (c *Comparison) Gate(percent float64) (passed bool, verdicts []string, err error) {
-	return c.internal().Gate(percent)
-}

@@ -20,6 +20,8 @@ var (
 	ErrNoDatabase = store.ErrNoDatabase
 	// ErrNotStored is a report to compare that is no path, in a database that holds no reports.
 	ErrNotStored = catalog.ErrNotStored
+	// ErrNoEarlierVersion is NAME@prev, where NAME has only one version.
+	ErrNoEarlierVersion = catalog.ErrNoEarlierVersion
 )
 
 // SQLError is a statement that failed.

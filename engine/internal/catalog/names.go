@@ -13,6 +13,9 @@ import (
 // ErrNotStored is a name that is no path, in a database that holds no reports.
 var ErrNotStored = errors.New("no such file or directory")
 
+// ErrNoEarlierVersion is NAME@prev, where NAME has only one version.
+var ErrNoEarlierVersion = errors.New("only one version")
+
 // AmbiguousName is a family's name where one report is needed.
 type AmbiguousName struct{ versions []*Entry }
 
@@ -55,6 +58,9 @@ func (c *Catalog) Resolve(name string) (string, error) {
 			return e.Name, nil
 		}
 		known = append(known, Numbered(e))
+	}
+	if len(known) == 1 && name == family+"@prev" {
+		return "", fmt.Errorf("no report %q: %s has %w, %s", name, family, ErrNoEarlierVersion, known[0])
 	}
 	if len(known) == 1 {
 		return "", fmt.Errorf("no report %q: %s has only one version, %s", name, family, known[0])
