@@ -3,12 +3,8 @@ package engine
 import (
 	"context"
 	"database/sql"
-	"fmt"
-	"slices"
 
-	"github.com/perfql/perfql/engine/internal/catalog"
 	"github.com/perfql/perfql/engine/internal/compare"
-	"github.com/perfql/perfql/internal/suggest"
 )
 
 // Comparison is what changed between two reports.
@@ -75,46 +71,6 @@ func (db *DB) Diff(ctx context.Context, options LoadOptions, old, next string) (
 		c.Changes = append(c.Changes, Change(change))
 	}
 	return c, nil
-}
-
-// operands finds the report that each argument means, and loads those that are paths.
-func (db *DB) operands(ctx context.Context, options LoadOptions, args ...string) ([]compare.Operand, error) {
-	known, err := catalog.Read(ctx, db.store)
-	if err != nil {
-		return nil, err
-	}
-	operands := make([]compare.Operand, len(args))
-	var paths []string
-	var toLoad []*compare.Operand
-	for i, arg := range args {
-		operands[i], err = compare.ParseOperand(known, arg)
-		if err != nil {
-			return nil, err
-		}
-		if operands[i].Path != "" {
-			paths = append(paths, operands[i].Path)
-			toLoad = append(toLoad, &operands[i])
-		}
-	}
-	options.Temporary = true
-	summary, err := db.Load(ctx, options, paths...)
-	if err != nil {
-		return nil, err
-	}
-	for position, operand := range toLoad {
-		var names []string
-		for _, report := range summary.Reports {
-			if slices.Contains(report.Args, position) {
-				names = append(names, report.Name)
-			}
-		}
-		if len(names) != 1 {
-			return nil, fmt.Errorf("%s holds %d reports (%s); give the path of one",
-				operand.Path, len(names), suggest.List(names))
-		}
-		operand.Report = names[0]
-	}
-	return operands, nil
 }
 
 func (c *Comparison) internal() *compare.Comparison {

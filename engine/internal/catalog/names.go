@@ -25,6 +25,9 @@ func (e *AmbiguousName) Error() string {
 		first.Family, len(e.versions), Numbered(first))
 }
 
+// Family returns the name that is ambiguous.
+func (e *AmbiguousName) Family() string { return e.versions[0].Family }
+
 // Numbered returns a report's name with its version, even if that is the first.
 func Numbered(e *Entry) string { return fmt.Sprintf("%s@%d", e.Family, e.Version) }
 

@@ -3,6 +3,8 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/perfql/perfql/schema"
 )
@@ -20,6 +22,8 @@ type measure struct {
 	isMAQAO bool
 	// hasThreads is true if functions have their slowest thread's time.
 	hasThreads bool
+	// isExact is true if the profiler counts every event, in a simulation.
+	isExact bool
 }
 
 func (m measure) String() string {
@@ -39,42 +43,57 @@ func (m measure) sharedWith(other measure) measure {
 	return m
 }
 
-// basis is the figure by which the code of a pair is compared.
+// basis is the figure by which the code of several configurations is compared.
 type basis int
 
 const (
 	byClock basis = iota // the time of the slowest thread, or what comes closest
-	byCost               // the sum over all threads, in the unit of both runs
+	byCost               // the sum over all threads, in the unit of the runs
 	byShare              // the share of each run
 )
 
-// basis returns the most telling figure that means the same on both sides, and a note unless that is the clock.
-func (p configPair) basis() (basis, string) {
-	old := p.old.measure
-	next := p.next.measure
+// basisOf returns the most telling figure that means the same on all sides, and a note unless that is the clock.
+func basisOf(configs []*config) (basis, string) {
+	first := configs[0]
+	unit := first.measure.unit
+	all := func(holds func(*config) bool) bool {
+		return !slices.ContainsFunc(configs, func(c *config) bool { return !holds(c) })
+	}
+	measuresAlike := func(c *config) bool { return c.measure.unit == unit && c.measure.event == first.measure.event }
 	const shares = "the code is compared by its share of each run (coverage_pct), since "
 	switch {
-	case old.isMAQAO && next.isMAQAO:
+	case all(func(c *config) bool { return c.measure.isMAQAO }):
 		return byClock, ""
-	case old.unit == "" || old.unit != next.unit || old.event != next.event:
-		return byShare, fmt.Sprintf("%sthe old run measures %s and the new one %s", shares, old, next)
-	case old.unit == schema.Seconds && old.hasThreads && next.hasThreads:
+	case unit == "" || !all(measuresAlike):
+		return byShare, shares + describeMeasures(configs)
+	case unit == schema.Seconds && all(func(c *config) bool { return c.measure.hasThreads }):
 		return byClock, ""
-	case len(p.old.costs) < len(p.old.runs) || len(p.next.costs) < len(p.next.runs):
+	case !all(func(c *config) bool { return len(c.costs) == len(c.runs) }):
 		return byShare, shares + "a run lacks its total cost"
-	case old.unit == samplesUnit && p.old.samplePeriod != p.next.samplePeriod:
+	case unit == samplesUnit && !all(func(c *config) bool { return c.samplePeriod == first.samplePeriod }):
 		return byShare, shares + "the samples were not taken at the same rate"
-	case old.unit == schema.Seconds:
+	case unit == schema.Seconds:
 		return byCost, "the code is compared by its time over all threads, since a side does not tell threads apart"
 	}
-	return byCost, fmt.Sprintf("the code is compared by its cost over all threads, which is %s, not time", old)
+	return byCost, fmt.Sprintf("the code is compared by its cost over all threads, which is %s, not time", first.measure)
 }
 
-// unit returns the unit of a pair's figures on a basis.
-func (p configPair) unit(b basis) string {
+func describeMeasures(configs []*config) string {
+	if len(configs) == 2 {
+		return fmt.Sprintf("the old run measures %s and the new one %s", configs[0].measure, configs[1].measure)
+	}
+	var measures []string
+	for _, c := range configs {
+		measures = appendOnce(measures, c.measure.String())
+	}
+	return "the runs measure " + strings.Join(measures, "; ")
+}
+
+// unit returns the unit of a configuration's figures on a basis.
+func (c *config) unit(b basis) string {
 	switch b {
 	case byCost:
-		return p.old.measure.unit
+		return c.measure.unit
 	case byShare:
 		return percentUnit
 	default:

@@ -1,13 +1,15 @@
-// Package compare tells what changed between two reports.
+// Package compare tells what changed between two reports, and how any number of builds differ.
 //
 // It measures nothing itself: the times come from the SQL in queries/diff. Its work has four steps.
 //
 //  1. The runs of each report are gathered into configurations, whose runs are repeats (config.go).
-//  2. Configurations that were run alike are paired (pair.go), and what still differs is listed (setup.go).
-//     A pair is compared by a figure that means the same on both sides (basis.go).
-//  3. Within a pair, each category, module, function, loop and region is matched with the same code on the other
-//     side (match.go, lines.go). Between builds, ids, addresses, the executable's name, library versions, clone
-//     suffixes and line numbers all move. Package symbol says which names mean the same code.
+//  2. A diff pairs the configurations that were run alike (pair.go), and a matrix takes them all (matrix.go).
+//     What differs in their set-up is listed (setup.go), and they are measured by a figure that means the same on
+//     every side (basis.go, measure.go).
+//  3. Each category, module, function, loop and region is matched with the same code on the other sides (match.go).
+//     Between builds, ids, addresses, the executable's name, library versions, clone suffixes and line numbers all
+//     move. Functions go by their code_key (functions.go), and loops by their lines (places.go, lines.go, moved.go).
+//     A function that a build has inlined counts together with its caller (inlining.go).
 //  4. Each match is judged against the noise (judge.go), and the runs against a limit (gate.go).
 package compare
 
@@ -17,7 +19,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/perfql/perfql/engine/internal/script"
 	"github.com/perfql/perfql/engine/internal/stats"
@@ -36,69 +37,23 @@ type Comparison struct {
 	test stats.RankTest
 }
 
-// runKind is the kind of a change in the wall time.
-const runKind = "run"
-
-// codeKind is a kind of row in queries/diff/items.sql.
-type codeKind struct {
-	name  string
-	match func(old, next side) []match
-	// sampled is false if the times are measured by a clock, so that counting samples adds no error.
-	sampled bool
-}
-
-// codeKinds are in the order in which their changes are listed.
-var codeKinds = []codeKind{
-	{"category", matchCategories, true},
-	{"module", matchModules, true},
-	{"function", matchFunctions, true},
-	{"loop", matchLoops, true},
-	{"region", matchRegions, false},
-}
-
 // Reports compares two reports that are in the database.
 func Reports(ctx context.Context, db *script.Session, old, next Operand) (*Comparison, error) {
-	oldConfigs, err := readConfigs(ctx, db, old)
+	operands := []Operand{old, next}
+	configs, err := readConfigs(ctx, db, operands)
 	if err != nil {
 		return nil, err
 	}
-	newConfigs, err := readConfigs(ctx, db, next)
+	pairs, err := pairConfigs(configs[0], configs[1])
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := pairConfigs(oldConfigs, newConfigs)
-	if err != nil {
-		return nil, err
-	}
-	items, err := readProfile(ctx, db, old.Report, next.Report)
-	if err != nil {
-		return nil, err
-	}
-
 	c := &Comparison{Old: old.Report, New: next.Report, Pairs: len(pairs)}
+	c.Notes = notesOnWalls(slices.Concat(configs...))
+	code := newSource(db, operands)
 	for _, pair := range pairs {
-		c.compareSetup(pair)
-	}
-	// Most comparisons are of times, and need not wait for the costs.
-	costsOnce := sync.OnceValues(func() (costs, error) { return readCosts(ctx, db, old.Report, next.Report) })
-	for _, pair := range pairs {
-		run := c.compareRuns(pair)
-		c.Changes = append(c.Changes, run)
-		if !pair.isWhole() {
-			continue
-		}
-		b, reason := pair.basis()
-		for _, kind := range codeKinds {
-			if b == byClock || !kind.sampled {
-				c.compareCode(kind, items.sides(kind, pair), run.Runs)
-				continue
-			}
-			all, err := costsOnce()
-			if err != nil {
-				return nil, err
-			}
-			c.note(reason)
-			c.compareCode(kind, all.sides(kind, pair, b), run.Runs)
+		if err := c.comparePair(ctx, code, pair); err != nil {
+			return nil, err
 		}
 	}
 	slices.SortStableFunc(c.Changes, byKindAndSize)
@@ -114,94 +69,70 @@ func appendOnce(lines []string, line string) []string {
 	return append(lines, line)
 }
 
-func (c *Comparison) compareSetup(pair configPair) {
-	for _, one := range []*config{pair.old, pair.next} {
-		if one != nil && one.wallEstimated {
-			c.note("a wall time is an estimate from a table's rows")
-		}
+func notesOnWalls(configs []*config) []string {
+	if slices.ContainsFunc(configs, func(c *config) bool { return c.wallEstimated }) {
+		return []string{"a wall time is an estimate from a table's rows"}
 	}
+	return nil
+}
+
+func (c *Comparison) comparePair(ctx context.Context, code *source, pair configPair) error {
+	name := pair.name(c.Pairs > 1)
 	if !pair.isWhole() {
-		return
+		c.addUnpaired(pair, name)
+		return nil
 	}
 	for _, line := range setupDifferences(pair.old, pair.next) {
 		c.Setup = appendOnce(c.Setup, line)
 	}
+	configs := []*config{pair.old, pair.next}
+	c.addChanges(wholeRuns(configs, name), name)
+	if run := &c.Changes[len(c.Changes)-1]; run.isOneSided() {
+		run.Status = unknown
+	}
+	tables, err := code.measure(ctx, configs)
+	if err != nil {
+		return err
+	}
+	for _, t := range tables {
+		c.addChanges(t, name)
+	}
+	return nil
 }
 
-// compareRuns compares the wall times or, where a side has none, the total costs if those are alike.
-func (c *Comparison) compareRuns(pair configPair) Change {
-	name := pair.name(c.Pairs > 1)
-	totals := match{name: name}
-	unit := schema.Seconds
+// addUnpaired adds the run of a configuration that only one report has.
+func (c *Comparison) addUnpaired(pair configPair, name string) {
+	run := Change{Kind: runKind, Name: name, Label: name, Runs: name, Unit: schema.Seconds}
 	if pair.old != nil {
-		totals.old = pair.old.walls
+		run.Status = removed
+		run.Old = median(pair.old.walls)
+	} else {
+		run.Status = added
+		run.New = median(pair.next.walls)
 	}
-	if pair.next != nil {
-		totals.next = pair.next.walls
-	}
-	isUnknown := pair.isWhole() && (totals.old == nil || totals.next == nil)
-	if isUnknown {
-		if b, _ := pair.basis(); b == byCost {
-			c.note("the run is compared by its total over all threads, since a side has no wall time")
-			totals = match{name: name + " (total)", old: pair.old.costs, next: pair.next.costs}
-			unit = pair.unit(b)
-			isUnknown = false
-		}
-	}
-	change := judge(runKind, totals, noise{}, &c.test).in(unit)
-	change.Runs = name
-	if isUnknown {
-		change.Status = unknown
-	}
-	return change
+	c.Changes = append(c.Changes, run)
 }
 
-// sides is the code of one kind in a pair, measured in the same way.
-type sides struct {
-	old, next side
-	unit      string
-	expected  noise
-	// hidesSerial is true for times by the share of the samples.
-	hidesSerial bool
-}
-
-func (p profile) sides(kind codeKind, pair configPair) sides {
-	bySlowest := p.hasSlowest(pair.old, kind.name) && p.hasSlowest(pair.next, kind.name)
-	s := sides{
-		old:         p.side(pair.old, kind.name, bySlowest),
-		next:        p.side(pair.next, kind.name, bySlowest),
-		unit:        schema.Seconds,
-		expected:    noise{wall: median(pair.old.walls).Float64},
-		hidesSerial: !bySlowest,
+// addChanges judges the matches of a table with two sides. runs names the pair.
+func (c *Comparison) addChanges(t *table, runs string) {
+	lacking := t.lacking()
+	if t.note != "" && len(t.matches) > 0 && len(lacking) == 0 {
+		c.note(t.note)
 	}
-	if kind.sampled {
-		s.expected.oldPeriod = pair.old.samplePeriod
-		s.expected.newPeriod = pair.next.samplePeriod
+	if slices.Contains(lacking, 0) {
+		c.note(fmt.Sprintf("only the new report has %s rows, so they count as added", t.kind))
 	}
-	return s
-}
-
-func (all costs) sides(kind codeKind, pair configPair, b basis) sides {
-	return sides{
-		old:      all.side(pair.old, kind.name, b),
-		next:     all.side(pair.next, kind.name, b),
-		unit:     pair.unit(b),
-		expected: noise{wall: pair.old.total(b), oldPeriod: pair.old.sampleSize(b), newPeriod: pair.next.sampleSize(b)},
+	if slices.Contains(lacking, 1) {
+		c.note(fmt.Sprintf("only the old report has %s rows, so they count as removed", t.kind))
 	}
-}
-
-// compareCode adds the changes of one kind. runs names the pair.
-func (c *Comparison) compareCode(kind codeKind, s sides, runs string) {
-	switch {
-	case len(s.old.items) == 0 && len(s.next.items) > 0:
-		c.note(fmt.Sprintf("only the new report has %s rows, so they count as added", kind.name))
-	case len(s.old.items) > 0 && len(s.next.items) == 0:
-		c.note(fmt.Sprintf("only the old report has %s rows, so they count as removed", kind.name))
-	case s.hidesSerial:
-		c.note(kind.name + " rows compare time_s, which hides serial code: a side lacks the slowest thread's time")
-	}
-	for _, m := range kind.match(s.old, s.next) {
-		change := judge(kind.name, m, s.expected, &c.test).in(s.unit)
+	expected := noise{old: t.scales[0], next: t.scales[1]}
+	for _, m := range t.matches {
+		change := judge(t.kind, m.times[0], m.times[1], expected, &c.test).in(t.unit)
+		change.Name = m.name
+		change.Label = m.label
+		change.Within = m.within
+		change.Role = m.role
+		change.Inlined = m.inlined
 		change.Runs = runs
 		c.Changes = append(c.Changes, change)
 	}
@@ -219,6 +150,4 @@ func byKindAndSize(a, b Change) int {
 }
 
 // kindPosition is -1 for runKind.
-func kindPosition(name string) int {
-	return slices.IndexFunc(codeKinds, func(kind codeKind) bool { return kind.name == name })
-}
+func kindPosition(kind string) int { return slices.Index(codeKinds, kind) }

@@ -10,7 +10,6 @@ import (
 	"github.com/perfql/perfql/engine/internal/script"
 	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/internal/suggest"
-	"github.com/perfql/perfql/queries"
 )
 
 // config is the repeats of one configuration in a report. Its facts are those of the first.
@@ -33,40 +32,65 @@ var factNames = []string{
 	"workers", "processes", "threads", "nodes", "cpu", "host", "command", "mpi_command", "dataset",
 }
 
-// readConfigs returns an operand's configurations, in the order of their runs.
-func readConfigs(ctx context.Context, db *script.Session, operand Operand) ([]*config, error) {
-	var configs []*config
-	var labels []string
-	byName := map[string]*config{}
+// readConfigs returns each operand's configurations, in the order of their runs.
+func readConfigs(ctx context.Context, db *script.Session, operands []Operand) ([][]*config, error) {
+	runsOf := map[string][]*config{}
 	scan := func(rows *sql.Rows) error {
 		c, err := scanRun(rows)
 		if err != nil {
 			return err
 		}
-		c.report = operand.Report
-		label := secret.Label(c.runs[0])
-		labels = append(labels, label)
-		if operand.Run != "" && operand.Run != c.runs[0] && operand.Run != label {
-			return nil
-		}
-		first := byName[c.name]
-		if first == nil {
-			c.mask()
-			byName[c.name] = c
-			configs = append(configs, c)
-			return nil
-		}
-		first.runs = append(first.runs, c.runs...)
-		first.walls = append(first.walls, c.walls...)
-		first.costs = append(first.costs, c.costs...)
-		first.measure = first.measure.sharedWith(c.measure)
+		runsOf[c.report] = append(runsOf[c.report], c)
 		return nil
 	}
-	if err := db.Each(ctx, scan, queries.Internal("diff/runs"), operand.Report); err != nil {
+	if err := eachOfReports(ctx, db, scan, "diff/runs", reportsOf(operands)); err != nil {
 		return nil, err
 	}
-	if len(configs) == 0 {
+	var all [][]*config
+	for _, operand := range operands {
+		configs, err := gatherRepeats(runsOf[operand.Report], operand)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, configs)
+	}
+	return all, nil
+}
+
+func reportsOf(operands []Operand) (reports []string) {
+	for _, operand := range operands {
+		reports = appendOnce(reports, operand.Report)
+	}
+	return reports
+}
+
+// gatherRepeats makes configurations of the runs that an operand chooses. It leaves the runs as they are.
+func gatherRepeats(runs []*config, operand Operand) ([]*config, error) {
+	var labels []string
+	var chosen []*config
+	for _, run := range runs {
+		label := secret.Label(run.runs[0])
+		labels = append(labels, label)
+		if operand.Run == "" || operand.Run == run.runs[0] || operand.Run == label {
+			chosen = append(chosen, run)
+		}
+	}
+	if len(chosen) == 0 {
 		return nil, fmt.Errorf("%s has no run %q; it has %s", operand.Report, operand.Run, suggest.List(labels))
+	}
+	var configs []*config
+	for _, repeats := range bucket(chosen, func(c *config) string { return c.name }) {
+		c := *repeats[0]
+		c.runs = nil
+		c.walls = nil
+		c.costs = nil
+		for _, repeat := range repeats {
+			c.runs = append(c.runs, repeat.runs...)
+			c.walls = append(c.walls, repeat.walls...)
+			c.costs = append(c.costs, repeat.costs...)
+			c.measure = c.measure.sharedWith(repeat.measure)
+		}
+		configs = append(configs, &c)
 	}
 	return configs, nil
 }
@@ -76,8 +100,8 @@ func scanRun(rows *sql.Rows) (*config, error) {
 	c := &config{}
 	var run, facts, env string
 	var wall, period, cost sql.NullFloat64
-	err := rows.Scan(&run, &c.name, &wall, &c.wallEstimated, &period, &c.setupKey, &facts, &env, &c.flags,
-		&cost, &c.measure.event, &c.measure.unit, &c.measure.isMAQAO, &c.measure.hasThreads)
+	err := rows.Scan(&c.report, &run, &c.name, &wall, &c.wallEstimated, &period, &c.setupKey, &facts, &env, &c.flags,
+		&cost, &c.measure.event, &c.measure.unit, &c.measure.isMAQAO, &c.measure.hasThreads, &c.measure.isExact)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +116,11 @@ func scanRun(rows *sql.Rows) (*config, error) {
 	if err := json.Unmarshal([]byte(facts), &c.facts); err != nil {
 		return nil, err
 	}
-	return c, json.Unmarshal([]byte(env), &c.env)
+	if err := json.Unmarshal([]byte(env), &c.env); err != nil {
+		return nil, err
+	}
+	c.mask()
+	return c, nil
 }
 
 // mask hides the secrets that an older perfql may have stored.

@@ -3,48 +3,66 @@ package compare
 import (
 	"cmp"
 	"slices"
-
-	"github.com/perfql/perfql/internal/symbol"
 )
-
-// match is one piece of code with its time in each repeat of each side, zero in a
-// repeat that never sampled it. A side that does not have the code is nil.
-type match struct {
-	name      string
-	old, next []float64
-}
 
 // group is the items of one side that count as one piece of code.
 type group struct {
-	item      // the first of them, under the name of the function that it is a clone or a part of
+	item                // the first of them
+	side      int       // the position of its side
+	times     []float64 // for each repeat; nil for a function that is known only from its loops or regions
+	total     float64   // the mean over the repeats
 	moduleKey string
-	times     []float64 // for each repeat
-	total     float64
-	partner   *group
-	shift     int64 // by which its lines have moved on the other side
+	owner     *row // the function that a loop or region is in
+	row       *row
+
+	// These hold while the loops or regions of two sides are linked.
+	partner *group
+	shift   int64 // by which its lines have moved on the other side
 }
 
-// gather sums the items of a side that have the same key.
-func gather[K comparable](s side, keyOf func(*group) K) []*group {
+// gather sums the items of a side that have the same key. The groups are in the order of their first items.
+func gather[K comparable](position int, s side, keyOf func(*item) K) []*group {
 	var groups []*group
-	byKey := map[K]*group{}
-	family := remember(symbol.Family)
-	moduleKey := remember(symbol.ModuleKey)
-	var candidate group
-	for _, it := range s.items {
-		it.name = family(it.name)
-		candidate = group{item: it, moduleKey: moduleKey(it.module)}
-		key := keyOf(&candidate)
+	byKey := make(map[K]*group, len(s.items)/s.repeats)
+	for i := range s.items {
+		it := &s.items[i]
+		key := keyOf(it)
 		g := byKey[key]
 		if g == nil {
-			g = &group{item: it, moduleKey: candidate.moduleKey, times: make([]float64, s.repeats)}
+			g = &group{item: *it, side: position, times: make([]float64, s.repeats)}
 			byKey[key] = g
 			groups = append(groups, g)
 		}
 		g.times[it.repeat] += it.amount
-		g.total += it.amount
+		g.total += it.amount / float64(s.repeats)
 	}
 	return groups
+}
+
+// gatherAll returns the groups of all sides, one side after another.
+func gatherAll[K comparable](sides []side, keyOf func(*item) K) []*group {
+	var groups []*group
+	for position, s := range sides {
+		groups = append(groups, gather(position, s, keyOf)...)
+	}
+	return groups
+}
+
+// bucket parts things by a key. The buckets are in the order of their first members.
+func bucket[T any, K comparable](things []T, keyOf func(T) K) [][]T {
+	var buckets [][]T
+	positions := map[K]int{}
+	for _, thing := range things {
+		key := keyOf(thing)
+		position, known := positions[key]
+		if !known {
+			position = len(buckets)
+			positions[key] = position
+			buckets = append(buckets, nil)
+		}
+		buckets[position] = append(buckets[position], thing)
+	}
+	return buckets
 }
 
 // remember returns a function that calls f once for each argument.
@@ -62,25 +80,10 @@ func remember(f func(string) string) func(string) string {
 
 // forEqualKeys calls use for each key that both sides have, with the groups that have it and no partner yet.
 func forEqualKeys[K comparable](old, next []*group, keyOf func(*group) K, use func(old, next []*group)) {
-	type bucket struct{ old, next []*group }
-	var buckets []*bucket
-	byKey := map[K]*bucket{}
-	for _, g := range unmatched(old) {
-		key := keyOf(g)
-		if byKey[key] == nil {
-			byKey[key] = &bucket{}
-			buckets = append(buckets, byKey[key])
-		}
-		byKey[key].old = append(byKey[key].old, g)
-	}
-	for _, g := range unmatched(next) {
-		if b := byKey[keyOf(g)]; b != nil {
-			b.next = append(b.next, g)
-		}
-	}
-	for _, b := range buckets {
-		if len(b.next) > 0 {
-			use(b.old, b.next)
+	for _, alike := range bucket(unmatched(slices.Concat(old, next)), keyOf) {
+		at := slices.IndexFunc(alike, func(g *group) bool { return g.side != alike[0].side })
+		if at > 0 {
+			use(alike[:at], alike[at:])
 		}
 	}
 }
@@ -107,25 +110,4 @@ func linkUnique(old, next []*group) {
 	if len(old) == 1 && len(next) == 1 {
 		link(old[0], next[0])
 	}
-}
-
-// matches lists every group, with its partner if it has one. nameOf gets nil for a missing side.
-func matches(old, next []*group, nameOf func(old, next *group) string) []match {
-	var all []match
-	for _, g := range old {
-		m := match{name: nameOf(g, g.partner), old: g.times}
-		if g.partner != nil {
-			m.next = g.partner.times
-		}
-		all = append(all, m)
-	}
-	for _, g := range unmatched(next) {
-		all = append(all, match{name: nameOf(nil, g), next: g.times})
-	}
-	return all
-}
-
-// onBothSides returns a text of a match, as "old -> new" if the sides differ in it. One side may be nil.
-func onBothSides(old, next *group, text func(*group) string) string {
-	return oldToNew(text(cmp.Or(old, next)), text(cmp.Or(next, old)))
 }

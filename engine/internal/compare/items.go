@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/perfql/perfql/engine/internal/script"
 	"github.com/perfql/perfql/queries"
@@ -15,6 +17,9 @@ type item struct {
 	amount      float64 // its time, cost or share
 	module      string
 	name        string // of the function or category
+	key         string // a function's code_key
+	shortName   string // of a function
+	role        string // of a function
 	id          string // a loop's id, or a region's address
 	file        string
 	first, last int64 // its lines; 0 if unknown
@@ -28,89 +33,68 @@ type side struct {
 	items   []item
 }
 
-// measuredItem is a row of queries/diff/items.sql. Which of its times counts depends on the other side.
-type measuredItem struct {
+// storedItem is a row of queries/diff/items.sql or costs.sql. Which figure counts depends on the other sides.
+type storedItem struct {
 	item
-	clock, share float64
+	// whole is its time on the clock, or its cost. share is its time by the samples, or its coverage.
+	whole, share float64
 	hasSlowest   bool
 }
 
 type runAndKind struct{ report, run, kind string }
 
-// profile is all items of two reports.
-type profile map[runAndKind][]measuredItem
+// profile is all items of some reports.
+type profile map[runAndKind][]storedItem
 
-func readProfile(ctx context.Context, db *script.Session, old, next string) (profile, error) {
+// readProfile runs diff/items or diff/costs.
+func readProfile(ctx context.Context, db *script.Session, query string, reports []string) (profile, error) {
 	p := profile{}
 	scan := func(rows *sql.Rows) error {
 		var key runAndKind
-		var m measuredItem
+		var m storedItem
 		err := rows.Scan(&key.report, &key.kind, &m.module, &m.name, &m.id, &key.run, &m.file, &m.first, &m.last,
-			&m.location, &m.outer, &m.clock, &m.hasSlowest, &m.share)
+			&m.location, &m.outer, &m.key, &m.shortName, &m.role, &m.whole, &m.share, &m.hasSlowest)
 		if err != nil {
 			return err
 		}
 		p[key] = append(p[key], m)
 		return nil
 	}
-	err := db.Each(ctx, scan, queries.Internal("diff/items"), old, next)
-	return p, err
+	return p, eachOfReports(ctx, db, scan, query, reports)
+}
+
+// eachOfReports runs a query of queries/diff, in which ($1) stands for a list of reports.
+// Each report gets a parameter of its own, since DuckDB skips the rows of others only for a list of constants.
+func eachOfReports(
+	ctx context.Context, db *script.Session, scan func(*sql.Rows) error, query string, reports []string,
+) error {
+	var parameters []string
+	var values []any
+	for i, report := range reports {
+		parameters = append(parameters, "$"+strconv.Itoa(i+1))
+		values = append(values, report)
+	}
+	text := strings.ReplaceAll(queries.Internal(query), "($1)", "("+strings.Join(parameters, ", ")+")")
+	return db.Each(ctx, scan, text, values...)
 }
 
 // hasSlowest reports whether a configuration's items of a kind, if it has any, have their slowest thread's time.
 func (p profile) hasSlowest(c *config, kind string) bool {
 	items := p[runAndKind{c.report, c.runs[0], kind}]
-	return len(items) == 0 || slices.ContainsFunc(items, func(m measuredItem) bool { return m.hasSlowest })
+	return len(items) == 0 || slices.ContainsFunc(items, func(m storedItem) bool { return m.hasSlowest })
 }
 
-// side returns a configuration's items of a kind, timed on the clock or else by their share of the samples.
-func (p profile) side(c *config, kind string, bySlowest bool) side {
+// side returns a configuration's items of a kind, by their share or else by their whole figure.
+func (p profile) side(c *config, kind string, byShare bool) side {
 	s := side{repeats: len(c.runs)}
 	for repeat, run := range c.runs {
-		for _, m := range p[runAndKind{c.report, run, kind}] {
+		stored := p[runAndKind{c.report, run, kind}]
+		s.items = slices.Grow(s.items, len(stored))
+		for _, m := range stored {
 			m.repeat = repeat
-			m.amount = m.share
-			if bySlowest {
-				m.amount = m.clock
-			}
-			s.items = append(s.items, m.item)
-		}
-	}
-	return s
-}
-
-// costedItem is a row of queries/diff/costs.sql.
-type costedItem struct {
-	item
-	cost, coverage float64
-}
-
-// costs is all items of two reports that have a share of their run.
-type costs map[runAndKind][]costedItem
-
-func readCosts(ctx context.Context, db *script.Session, old, next string) (costs, error) {
-	all := costs{}
-	scan := func(rows *sql.Rows) error {
-		var key runAndKind
-		var m costedItem
-		err := rows.Scan(&key.report, &key.kind, &m.module, &m.name, &m.id, &key.run, &m.file, &m.first, &m.last,
-			&m.location, &m.outer, &m.cost, &m.coverage)
-		all[key] = append(all[key], m)
-		return err
-	}
-	err := db.Each(ctx, scan, queries.Internal("diff/costs"), old, next)
-	return all, err
-}
-
-// side returns a configuration's items of a kind, by their cost or by their share.
-func (all costs) side(c *config, kind string, b basis) side {
-	s := side{repeats: len(c.runs)}
-	for repeat, run := range c.runs {
-		for _, m := range all[runAndKind{c.report, run, kind}] {
-			m.repeat = repeat
-			m.amount = m.cost
-			if b == byShare {
-				m.amount = m.coverage
+			m.amount = m.whole
+			if byShare {
+				m.amount = m.share
 			}
 			s.items = append(s.items, m.item)
 		}

@@ -74,41 +74,64 @@ const (
 	roundingError = 1e-9
 )
 
-// noise is what is known of how far two times may differ by chance. What is unknown is 0.
+// scale is what is known of one side's figures. What is unknown is 0.
+type scale struct {
+	total   float64 // the run's wall time; or its total, in the unit that is compared
+	period  float64 // what one sample stands for, such as the seconds between two
+	isExact bool    // the figures are counted, and the same in every run
+}
+
+// noise is what is known of how far two figures may differ by chance.
 type noise struct {
-	wall                 float64 // of the old run; or its total, in the unit that is compared
-	oldPeriod, newPeriod float64 // what one sample stands for, such as the seconds between two
+	old, next scale
+	// sides is how many sides the two were picked from, if that is more than two.
+	sides int
 }
 
-// countingError returns the standard error of a difference between sampled times.
-// A time of t seconds is t/period samples, so it has the variance t*period, and less if it is repeated.
-func (n noise) countingError(c Change, m match) float64 {
-	oldVariance := n.oldPeriod * c.Old.Float64 / float64(len(m.old))
-	newVariance := n.newPeriod * c.New.Float64 / float64(len(m.next))
-	return math.Sqrt(oldVariance + newVariance)
+// isSmall reports whether a change is too small to matter. It is so in either direction alike.
+func (n noise) isSmall(c Change) bool {
+	ofCode := leastShareOfCode * min(c.Old.Float64, c.New.Float64)
+	ofRun := leastShareOfRun * min(n.old.total, n.next.total)
+	return math.Abs(c.Delta()) <= max(ofCode, ofRun)
 }
 
-// judge gives a match its medians, its p-value and its status.
-func judge(kind string, m match, expected noise, test *stats.RankTest) Change {
-	c := Change{Kind: kind, Name: m.name, Old: median(m.old), New: median(m.next)}
-	if m.next == nil {
+// countingLimit returns by how much two sampled times may differ by chance: two standard errors, and more
+// where they are the extremes of many. A time of t seconds is t/period samples, so it has the variance t*period,
+// and less if it is repeated.
+func (n noise) countingLimit(c Change, oldRepeats, newRepeats int) float64 {
+	oldVariance := n.old.period * c.Old.Float64 / float64(oldRepeats)
+	newVariance := n.next.period * c.New.Float64 / float64(newRepeats)
+	standardErrors := 2.0
+	if n.sides > 2 {
+		pairs := float64(n.sides * (n.sides - 1) / 2)
+		chance := math.Erfc(standardErrors/math.Sqrt2) / pairs
+		standardErrors = math.Sqrt2 * math.Erfcinv(chance)
+	}
+	return standardErrors * math.Sqrt(oldVariance+newVariance)
+}
+
+// judge gives the repeats of two sides their medians, their p-value and their status. Either side may be nil.
+func judge(kind string, old, next []float64, expected noise, test *stats.RankTest) Change {
+	c := Change{Kind: kind, Old: median(old), New: median(next)}
+	if next == nil {
 		c.Status = removed
 		return c
 	}
-	if m.old == nil {
+	if old == nil {
 		c.Status = added
 		return c
 	}
-	c.P = pValue(test, m.old, m.next)
+	c.P = pValue(test, old, next)
 	size := math.Abs(c.Delta())
-	isSmall := size <= max(leastShareOfCode*c.Old.Float64, leastShareOfRun*expected.wall)
+	isSmall := expected.isSmall(c)
+	isSure := c.P.Valid || expected.old.isExact && expected.next.isExact
 	switch {
-	case size <= roundingError*c.Old.Float64:
+	case size <= roundingError*min(c.Old.Float64, c.New.Float64):
 		c.Status = same
 		c.New = c.Old
 	case c.P.Valid && c.P.Float64 >= significance:
 		c.Status = withinNoise
-	case !c.P.Valid && (isSmall || size <= 2*expected.countingError(c, m)):
+	case !isSure && (isSmall || size <= expected.countingLimit(c, len(old), len(next))):
 		c.Status = withinNoise
 	case isSmall && kind != runKind:
 		c.Status = minor

@@ -4,17 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
-
-	"github.com/perfql/perfql/internal/symbol"
 )
-
-// owner is the function and file that a loop or region is in.
-type owner struct{ moduleKey, function, file string }
-
-func byOwner(g *group) owner     { return owner{g.moduleKey, g.name, g.file} }
-func byBareOwner(g *group) owner { return owner{g.moduleKey, symbol.Bare(g.name), g.file} }
-func byFile(g *group) owner      { return owner{moduleKey: g.moduleKey, file: g.file} }
 
 // span is the lines of a loop or region.
 type span struct {
@@ -25,72 +15,16 @@ type span struct {
 // byShiftedSpan gives the lines at which a group is expected on the new side.
 func byShiftedSpan(g *group) span { return span{g.first + g.shift, g.last + g.shift, g.outer} }
 
-// sourceLoop identifies a loop within one build: by its lines, or else by its id.
-type sourceLoop struct {
-	owner
-	span
-	id string
-}
+func (it *item) hasLines() bool { return it.first > 0 }
+func (it *item) length() int64  { return it.last - it.first }
 
-func bySourceLoop(g *group) sourceLoop {
-	loop := sourceLoop{owner: byOwner(g), span: span{g.first, g.last, g.outer}}
-	if !g.hasLines() {
-		loop.id = g.id
-	}
-	return loop
-}
-
-func (g *group) hasLines() bool { return g.first > 0 }
-func (g *group) length() int64  { return g.last - g.first }
-
-// matchLoops matches loops by their source lines within their function. The binary
-// loops that a compiler made of one source loop count together.
-func matchLoops(oldSide, newSide side) []match {
-	old := gather(oldSide, bySourceLoop)
-	next := gather(newSide, bySourceLoop)
-
-	// Without lines, equal ids in one function are the best sign that there is.
-	forEqualKeys(old, next, bySourceLoop, func(old, next []*group) {
-		if !old[0].hasLines() {
-			linkUnique(old, next)
-		}
-	})
-	linkWithinFunctions(old, next)
-
-	// Inlining moves a loop to another function, and leaves it its lines.
-	forEqualKeys(old, next, byFile, func(old, next []*group) {
-		// A long range has inlined code in it, and overlaps too many others to tell which it is.
-		isLong := func(g *group) bool { return g.length() > 100 }
-		linkOverlapping(slices.DeleteFunc(old, isLong), next, 0)
-	})
-
-	return matches(old, next, func(old, next *group) string {
-		g := cmp.Or(next, old)
-		id := "loop " + onBothSides(old, next, byID)
-		if !g.hasLines() {
-			return cmp.Or(symbol.Short(g.name), g.module) + " " + id
-		}
-		return placeName(g, id)
-	})
-}
-
-// matchRegions matches OpenMP regions. Those that share a name and a line stay
-// apart, and are matched in the order of their addresses.
-func matchRegions(oldSide, newSide side) []match {
-	byAddress := func(g *group) [2]string { return [2]string{g.module, g.id} }
-	old := gather(oldSide, byAddress)
-	next := gather(newSide, byAddress)
-	linkWithinFunctions(old, next)
-	return matches(old, next, func(old, next *group) string {
-		return placeName(cmp.Or(next, old), onBothSides(old, next, byID))
-	})
-}
-
-// placeName names a loop or region by what is known of its function and location, and by its id.
-func placeName(g *group, id string) string {
-	place := strings.TrimSpace(symbol.Short(g.name) + " " + g.location)
-	return strings.TrimSpace(place + " (" + id + ")")
-}
+const (
+	// enoughOverlap is the share of their lines that make two loops the same:
+	// compilers differ on whether a loop starts at its for.
+	enoughOverlap = 0.5
+	// neighbours is how many loops before and after one are tried. The limit keeps the work linear.
+	neighbours = 16
+)
 
 // inSourceOrder sorts by lines, outer loops first, and then by id or address as a number.
 func inSourceOrder(a, b *group) int {
@@ -106,24 +40,29 @@ func inSourceOrder(a, b *group) int {
 		cmp.Compare(depth(a), depth(b)),
 		cmp.Compare(len(a.id), len(b.id)),
 		cmp.Compare(a.id, b.id),
+		cmp.Compare(a.name, b.name),
 	)
 }
 
-// linkWithinFunctions links the loops or regions of each function. It leaves both sides in source order.
-func linkWithinFunctions(old, next []*group) {
-	slices.SortStableFunc(old, inSourceOrder)
-	slices.SortStableFunc(next, inSourceOrder)
-	forEqualKeys(old, next, byOwner, linkWithinFunction)
-	forEqualKeys(old, next, byBareOwner, linkWithinFunction)
+// linkLoops links the loops of one function on two sides. Without lines, equal ids are the best sign that there is.
+func linkLoops(old, next []*group) {
+	forEqualKeys(old, next, byID, func(old, next []*group) {
+		if len(old) == 1 && len(next) == 1 && !old[0].hasLines() && !next[0].hasLines() {
+			link(old[0], next[0])
+		}
+	})
+	old = unmatched(old)
+	next = unmatched(next)
+	if len(old) > 0 && len(next) > 0 {
+		linkByLines(old, next)
+	}
 }
 
-// linkWithinFunction tries the surest signs first, and each further one on what is left.
-func linkWithinFunction(old, next []*group) {
-	if areOverloads(old[0], next[0]) {
-		return
-	}
+// linkByLines links the loops or regions of one function, which are in source order.
+// It tries the surest signs first, and each further one on what is left.
+func linkByLines(old, next []*group) {
 	isOnlyOne := len(old) == 1 && len(next) == 1
-	if isOnlyOne && old[0].hasLines() && old[0].outer == next[0].outer {
+	if isOnlyOne && old[0].hasLines() && next[0].hasLines() && old[0].outer == next[0].outer {
 		link(old[0], next[0])
 		return
 	}
@@ -211,15 +150,13 @@ func overlap(a, b *group, shift int64) float64 {
 	return float64(common) / float64(together)
 }
 
-// linkOverlapping links loops that have at least half their lines in common, the costliest
-// first: compilers differ on whether a loop starts at its for. next is in source order.
+// linkOverlapping links loops that have enough lines in common, the costliest first. next is in source order.
 func linkOverlapping(old, next []*group, shift int64) {
-	const neighbours = 16 // on each side; the limit keeps this linear
 	for _, a := range costliest(old) {
 		at := sort.Search(len(next), func(i int) bool { return next[i].first >= a.first+shift })
 		var best *group
 		for _, b := range next[max(0, at-neighbours):min(len(next), at+neighbours)] {
-			if b.partner == nil && overlap(a, b, shift) >= 0.5 && (best == nil || b.total > best.total) {
+			if b.partner == nil && overlap(a, b, shift) >= enoughOverlap && (best == nil || b.total > best.total) {
 				best = b
 			}
 		}

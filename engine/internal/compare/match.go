@@ -2,77 +2,79 @@ package compare
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/perfql/perfql/internal/symbol"
 )
+
+// The kinds of row. All but runKind are those of queries/diff/items.sql.
+const (
+	runKind      = "run"
+	categoryKind = "category"
+	moduleKind   = "module"
+	functionKind = "function"
+	loopKind     = "loop"
+	regionKind   = "region"
+)
+
+// codeKinds are in the order in which their rows are listed.
+var codeKinds = []string{categoryKind, moduleKind, functionKind, loopKind, regionKind}
 
 func byName(g *group) string      { return g.name }
 func byID(g *group) string        { return g.id }
 func byModule(g *group) string    { return g.module }
 func byModuleKey(g *group) string { return g.moduleKey }
 
+// matchCode matches the items of each kind across the sides. Every kind has the same sides.
+// Two sides give the same matches in either order.
+func matchCode(code map[string][]side) map[string][]match {
+	functions := matchFunctions(code)
+	loops := matchLoops(code[loopKind], functions)
+	regions := matchRegions(code[regionKind], functions)
+	units := findInlining(loops, functions.sides)
+	loops = withoutEmpty(loops)
+
+	functionMatches, owners := functions.describe(units)
+	return map[string][]match{
+		categoryKind: matchCategories(code[categoryKind]),
+		moduleKind:   matchModules(code[moduleKind], functions),
+		functionKind: functionMatches,
+		loopKind:     describePlaces(loops, functions.sides, owners, loopNames),
+		regionKind:   describePlaces(regions, functions.sides, owners, regionNames),
+	}
+}
+
 // matchCategories matches by name. A user's own category is named after a library, of any version.
-func matchCategories(oldSide, newSide side) []match {
+func matchCategories(sides []side) []match {
 	byLibrary := func(g *group) string {
 		name, _ := symbol.Library(g.name)
 		return name
 	}
-	old := gather(oldSide, byName)
-	next := gather(newSide, byName)
-	forEqualKeys(old, next, byName, linkUnique)
-	forEqualKeys(old, next, byLibrary, linkUnique)
-	return matches(old, next, func(old, next *group) string { return onBothSides(old, next, byName) })
+	rows := rowsBy(gatherAll(sides, func(it *item) string { return it.name }), byName)
+	rows = joinUnique(rows, len(sides), byLibrary, always)
+	return describeBy(rows, len(sides), byName)
 }
 
-// matchModules matches a library with its other version, and the executable with the executable.
-func matchModules(oldSide, newSide side) []match {
-	old := gather(oldSide, byModuleKey)
-	next := gather(newSide, byModuleKey)
-	forEqualKeys(old, next, byModuleKey, linkUnique)
-	return matches(old, next, func(old, next *group) string { return onBothSides(old, next, byModule) })
-}
-
-// matchFunctions matches functions, each with its clones and outlined parts.
-// Overloads differ in their names, and stay apart.
-func matchFunctions(oldSide, newSide side) []match {
-	byCodeKey := func(g *group) string { return symbol.CodeKeyIn(g.moduleKey, g.name) }
-	old := gather(oldSide, byCodeKey)
-	next := gather(newSide, byCodeKey)
-	forEqualKeys(old, next, byCodeKey, linkUnique)
-
-	// A function may have moved between the executable and a library.
-	forEqualKeys(old, next, byName, func(old, next []*group) {
-		if !symbol.IsUnknown(old[0].name) {
-			linkUnique(old, next)
+// matchModules matches a library with its other version, and an executable with that of the other build.
+func matchModules(sides []side, functions *functionRows) []match {
+	var groups []*group
+	for position, s := range sides {
+		keyOf := func(it *item) string { return functions.moduleKey(position, it.module) }
+		for _, g := range gather(position, s, keyOf) {
+			g.moduleKey = keyOf(&g.item)
+			groups = append(groups, g)
 		}
-	})
-
-	// Another compiler may decorate its name in another way.
-	byBareName := func(g *group) [2]string { return [2]string{g.moduleKey, symbol.Bare(g.name)} }
-	forEqualKeys(old, next, byBareName, func(old, next []*group) {
-		if !areOverloads(old[0], next[0]) {
-			linkUnique(old, next)
-		}
-	})
-
-	rowsNamed := map[string]int{}
-	for _, g := range next {
-		rowsNamed[g.name]++
 	}
-	for _, g := range unmatched(old) {
-		rowsNamed[g.name]++
-	}
-	return matches(old, next, func(old, next *group) string {
-		g := cmp.Or(next, old)
-		if rowsNamed[g.name] > 1 || symbol.IsUnknown(g.name) {
-			return g.name + " in " + g.module
-		}
-		return g.name
-	})
+	rows := joinUnique(rowsBy(groups, byModuleKey), len(sides), byModule, always)
+	return describeBy(rows, len(sides), moduleName)
 }
 
-// areOverloads reports whether two functions of one bare name have different arguments.
-func areOverloads(a, b *group) bool {
-	return a.name != b.name && strings.Contains(a.name, "(") && strings.Contains(b.name, "(")
+func moduleName(g *group) string { return cmp.Or(g.module, "unknown module") }
+
+func describeBy(rows []*row, sides int, text func(*group) string) []match {
+	var matches []match
+	for _, r := range rows {
+		name := r.across(text)
+		matches = append(matches, match{name: name, label: name, times: timesOf(sides, r)})
+	}
+	return matches
 }

@@ -2,10 +2,14 @@ package compare
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
+
+var inAnyOrder = cmpopts.SortSlices(strings.Compare)
 
 func function(module, name string, seconds float64) item {
 	return item{module: module, name: name, amount: seconds}
@@ -18,52 +22,64 @@ func loop(function, id string, first, last int64, seconds float64) item {
 	}
 }
 
+// codeOf returns sides of one run each, which have items of one kind.
+func codeOf(kind string, sides ...[]item) map[string][]side {
+	code := map[string][]side{}
+	for _, items := range sides {
+		for _, other := range codeKinds {
+			code[other] = append(code[other], side{repeats: 1})
+		}
+		code[kind][len(code[kind])-1].items = items
+	}
+	return code
+}
+
 func TestMatching(t *testing.T) {
 	for name, c := range map[string]struct {
-		match     func(old, next side) []match
+		kind      string
 		old, next []item
 		want      []string
 	}{
 		"clones and outlined parts": {
-			matchFunctions,
+			functionKind,
 			[]item{function("gcc.x", "f", 1), function("gcc.x", "f._omp_fn.0", 4), function("gcc.x", "g_.isra.0", 2)},
 			[]item{function("llvm.x", "f", 6), function("llvm.x", "g", 3)},
 			[]string{"f [5] [6]", "g [2] [3]"},
 		},
 		"Fortran's names": {
-			matchFunctions,
+			functionKind,
 			[]item{function("a", "__grid_MOD_resid", 1), function("a", "psinv_", 2)},
 			[]item{function("a", "PSINV", 4), function("a", "grid_mp_resid_", 3)},
 			[]string{"grid_mp_resid_ [1] [3]", "PSINV [2] [4]"},
 		},
 		"overloads": {
-			matchFunctions, []item{function("a", "f(int)", 1)}, []item{function("a", "f(float)", 2)},
+			functionKind, []item{function("a", "f(int)", 1)}, []item{function("a", "f(float)", 2)},
 			[]string{"f(int) [1] []", "f(float) [] [2]"},
 		},
 		"a move into a library": {
-			matchFunctions,
+			functionKind,
 			[]item{function("a", "f", 1), function("a", "Unknown function", 3)},
 			[]item{function("libf.so", "f", 2), function("libf.so", "unknown_function", 4)},
 			[]string{"f [1] [2]", "unknown function in a [3] []", "unknown function in libf.so [] [4]"},
 		},
 		"one name in two modules": {
-			matchFunctions,
+			functionKind,
 			[]item{function("a", "f", 1), function("libf.so", "f", 2)}, []item{function("libf.so.2", "f", 3)},
 			[]string{"f in a [1] []", "f in libf.so.2 [2] [3]"},
 		},
 		"versions of a library": {
-			matchModules,
+			moduleKind,
 			[]item{function("libm-2.28.so", "", 1), function("a", "", 2)},
 			[]item{function("b", "", 4), function("libm.so.6", "", 3)},
 			[]string{"libm-2.28.so -> libm.so.6 [1] [3]", "a -> b [2] [4]"},
 		},
 		"a library as a category": {
-			matchCategories, []item{function("", "libx.so.1", 1)}, []item{function("", "libx.so.2", 2)},
+			categoryKind, []item{function("", "libx.so.1", 1)}, []item{function("", "libx.so.2", 2)},
 			[]string{"libx.so.1 -> libx.so.2 [1] [2]"},
 		},
 		// The first loop now stands where the second stood, and there is a new one.
 		"moved lines": {
-			matchLoops,
+			loopKind,
 			[]item{loop("f", "1", 10, 15, 1), loop("f", "2", 20, 25, 2), loop("f", "3", 40, 42, 3)},
 			[]item{loop("f", "6", 20, 25, 4), loop("f", "7", 30, 35, 5), loop("f", "8", 50, 52, 6), loop("f", "9", 70, 79, 7)},
 			[]string{
@@ -72,38 +88,38 @@ func TestMatching(t *testing.T) {
 			},
 		},
 		"edits between loops": {
-			matchLoops,
+			loopKind,
 			[]item{loop("f", "1", 10, 15, 1), loop("f", "2", 20, 22, 2)},
 			[]item{loop("f", "1", 10, 15, 3), loop("f", "2", 60, 62, 4)},
 			[]string{"f a.c:10-15 (loop 1) [1] [3]", "f a.c:60-62 (loop 2) [2] [4]"},
 		},
 		"a Fortran routine's only loop": {
-			matchLoops, []item{loop("__m_MOD_f", "1", 10, 15, 1)}, []item{loop("m_mp_f_", "1", 50, 59, 2)},
+			loopKind, []item{loop("__m_MOD_f", "1", 10, 15, 1)}, []item{loop("m_mp_f_", "1", 50, 59, 2)},
 			[]string{"m_mp_f_ a.c:50-59 (loop 1) [1] [2]"},
 		},
 		"inlining, and two binary loops of one": {
-			matchLoops,
+			loopKind,
 			[]item{loop("f", "1", 10, 15, 1), loop("f", "2", 10, 15, 2), loop("f", "3", 30, 39, 5)},
 			[]item{loop("main", "4", 11, 15, 4), loop("main", "5", 36, 45, 6)},
 			[]string{"main a.c:11-15 (loop 1 -> 4) [3] [4]", "f a.c:30-39 (loop 3) [5] []", "main a.c:36-45 (loop 5) [] [6]"},
 		},
 		"loops without lines": {
-			matchLoops,
+			loopKind,
 			[]item{loop("f", "1", 0, 0, 1), loop("f", "2", 0, 0, 2)}, []item{loop("f", "2", 0, 0, 3)},
 			[]string{"f loop 1 [1] []", "f loop 2 [2] [3]"},
 		},
 		"regions on one line": {
-			matchRegions,
+			regionKind,
 			[]item{loop("f", "0x10", 5, 5, 2), loop("f", "0xa", 5, 5, 1)},
 			[]item{loop("f", "0x1a", 5, 5, 3), loop("f", "0x20", 5, 5, 4)},
 			[]string{"f a.c:5-5 (0xa -> 0x1a) [1] [3]", "f a.c:5-5 (0x10 -> 0x20) [2] [4]"},
 		},
 	} {
 		var got []string
-		for _, m := range c.match(side{1, c.old}, side{1, c.next}) {
-			got = append(got, fmt.Sprintf("%s %v %v", m.name, m.old, m.next))
+		for _, m := range matchCode(codeOf(c.kind, c.old, c.next))[c.kind] {
+			got = append(got, fmt.Sprintf("%s %v %v", m.name, m.times[0], m.times[1]))
 		}
-		if diff := cmp.Diff(c.want, got); diff != "" {
+		if diff := cmp.Diff(c.want, got, inAnyOrder); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}

@@ -25,14 +25,7 @@ func (c *Comparison) Result(ctx context.Context, db *script.Session) (*script.Re
 		headerFile = "diff/amounts"
 		columns = inAnyUnit
 	}
-	header, err := queries.Parse("", "", queries.Internal(headerFile))
-	if err != nil {
-		return nil, err
-	}
-	header.Question = "What changed from " + c.Old + " to " + c.New + "?"
-	header.Doc = ""
-	header.Text = ""
-	err = db.Spool(ctx, resultColumns, func(add func([]any) error) error {
+	err := db.Spool(ctx, resultColumns, func(add func([]any) error) error {
 		for _, change := range c.Changes {
 			if err := add(change.row()); err != nil {
 				return err
@@ -47,6 +40,18 @@ func (c *Comparison) Result(ctx context.Context, db *script.Session) (*script.Re
 	if c.Pairs == 1 {
 		source = "SELECT * EXCLUDE (runs) FROM (" + source + ")"
 	}
+	return keptResult(ctx, db, headerFile, "What changed from "+c.Old+" to "+c.New+"?", source)
+}
+
+// keptResult returns the rows of a source, as a file of queries/diff describes them.
+func keptResult(ctx context.Context, db *script.Session, headerFile, question, source string) (*script.Result, error) {
+	header, err := queries.Parse("", "", queries.Internal(headerFile))
+	if err != nil {
+		return nil, err
+	}
+	header.Question = question
+	header.Doc = ""
+	header.Text = ""
 	result := db.ResultOf(header, source)
 	return result, result.Keep(ctx)
 }
@@ -54,15 +59,15 @@ func (c *Comparison) Result(ctx context.Context, db *script.Session) (*script.Re
 func (c Change) row() []any {
 	hasDelta := c.Old.Valid && c.New.Valid || c.isOneSided()
 	return []any{
-		c.Kind, c.Name, c.Status, c.amount(c.Old.Float64, c.Old.Valid), c.amount(c.New.Float64, c.New.Valid),
-		c.amount(c.Delta(), hasDelta), figure(c.Percent()), figure(c.P.Float64, c.P.Valid), c.Runs, c.Unit,
+		c.Kind, c.Name, c.Status, amount(c.Old.Float64, c.Old.Valid, c.Unit), amount(c.New.Float64, c.New.Valid, c.Unit),
+		amount(c.Delta(), hasDelta, c.Unit), figure(c.Percent()), figure(c.P.Float64, c.P.Valid), c.Runs, c.Unit,
 	}
 }
 
 // amount is like figure, but keeps every digit of a count, which may be exact.
-func (c Change) amount(value float64, known bool) any {
+func amount(value float64, known bool, unit string) any {
 	const sevenDigits = 1e6
-	if known && c.Unit != schema.Seconds && math.Abs(value) >= sevenDigits {
+	if known && unit != schema.Seconds && math.Abs(value) >= sevenDigits {
 		return math.Round(value)
 	}
 	return figure(value, known)

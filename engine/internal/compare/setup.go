@@ -25,37 +25,94 @@ func SplitSetup(lines []string) (changed, masked []string) {
 	return changed, masked
 }
 
-// setupDifferences lists what differs in how two configurations were run, and what may differ behind a mask.
-func setupDifferences(old, next *config) (lines []string) {
-	compare := func(name, a, b, ifEmpty string) {
-		switch {
-		case (secret.In(a) || secret.In(b)) && secret.MayEqual(a, b):
-			lines = append(lines, name+maskedEnding)
-		case a != b:
-			lines = append(lines, fmt.Sprintf("%s: %s -> %s", name, cmp.Or(a, ifEmpty), cmp.Or(b, ifEmpty)))
-		}
-	}
-	for _, name := range factNames {
-		compare(name, old.facts[name], next.facts[name], "(not given)")
-	}
-	for _, name := range variableNames(old, next) {
-		compare("env "+name, old.env[name], next.env[name], "(not given)")
-	}
-	oldCompiler, oldFlags := splitFlags(old.flags)
-	newCompiler, newFlags := splitFlags(next.flags)
-	compare("compiler", oldCompiler, newCompiler, "(unknown)")
-	if len(oldFlags) > 0 && len(newFlags) > 0 {
-		compare("flags", onlyIn(oldFlags, newFlags), onlyIn(newFlags, oldFlags), "(none)")
-	}
-	if secret.In(old.flags) || secret.In(next.flags) {
-		lines = appendOnce(lines, "flags"+maskedEnding)
-	}
-	return lines
+// Fact is a part of the set-up. The type of that name in package engine documents it.
+type Fact struct {
+	Name   string
+	Values []string
 }
 
-// variableNames returns the sorted names of the environment variables that either configuration has.
-func variableNames(a, b *config) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(a.env)), maps.Keys(b.env))
+// setupDifferences lists what differs in how two configurations were run, and what may differ behind a mask.
+func setupDifferences(old, next *config) (lines []string) {
+	facts, masked := setupFacts([]*config{old, next})
+	for _, fact := range facts {
+		lines = append(lines, fmt.Sprintf("%s: %s -> %s", fact.Name, fact.Values[0], fact.Values[1]))
+	}
+	return append(lines, masked...)
+}
+
+// setupFacts returns what differs in how some configurations were run, and a line on each thing that a mask hides.
+func setupFacts(configs []*config) (facts []Fact, masked []string) {
+	compare := func(name, ifEmpty string, valueOf func(*config) string) {
+		var values []string
+		for _, c := range configs {
+			values = append(values, valueOf(c))
+		}
+		differsFromFirst := func(value string) bool { return value != values[0] }
+		surelyDiffers := func(value string) bool { return !secret.MayEqual(value, values[0]) }
+		if slices.ContainsFunc(values, secret.In) && !slices.ContainsFunc(values, surelyDiffers) {
+			masked = append(masked, name+maskedEnding)
+			return
+		}
+		if !slices.ContainsFunc(values, differsFromFirst) {
+			return
+		}
+		for i, value := range values {
+			values[i] = cmp.Or(value, ifEmpty)
+		}
+		facts = append(facts, Fact{name, values})
+	}
+	for _, name := range factNames {
+		compare(name, "(not given)", func(c *config) string { return c.facts[name] })
+	}
+	for _, name := range variableNames(configs...) {
+		compare("env "+name, "(not given)", func(c *config) string { return c.env[name] })
+	}
+	compare("compiler", "(unknown)", func(c *config) string {
+		compiler, _ := splitFlags(c.flags)
+		return compiler
+	})
+	if ownFlags := flagsThatDiffer(configs); ownFlags != nil {
+		compare("flags", "(unknown)", func(c *config) string { return ownFlags[c] })
+	}
+	if slices.ContainsFunc(configs, func(c *config) bool { return secret.In(c.flags) }) {
+		masked = appendOnce(masked, "flags"+maskedEnding)
+	}
+	return facts, masked
+}
+
+// flagsThatDiffer returns, for each configuration whose flags are known, those that another one lacks.
+// It returns nil if there are none.
+func flagsThatDiffer(configs []*config) map[*config]string {
+	known := map[*config][]string{}
+	var common []string
+	for _, c := range configs {
+		_, flags := splitFlags(c.flags)
+		if len(flags) == 0 {
+			continue
+		}
+		if len(known) == 0 {
+			common = slices.Clone(flags)
+		}
+		known[c] = flags
+		common = slices.DeleteFunc(common, func(flag string) bool { return !slices.Contains(flags, flag) })
+	}
+	own := map[*config]string{}
+	anyDiffers := false
+	for c, flags := range known {
+		own[c] = cmp.Or(onlyIn(flags, common), "(none)")
+		anyDiffers = anyDiffers || len(flags) > len(common)
+	}
+	if !anyDiffers {
+		return nil
+	}
+	return own
+}
+
+// variableNames returns the sorted names of the environment variables that any of the configurations has.
+func variableNames(configs ...*config) (names []string) {
+	for _, c := range configs {
+		names = slices.AppendSeq(names, maps.Keys(c.env))
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -1,0 +1,5 @@
+-- How do the builds compare?
+--
+-- This file is only the header of the rows of compare, which are worked out from runs.sql and items.sql.
+--
+-- optional: best, status
