@@ -55,30 +55,31 @@ func parseLimit(text string) (*float64, error) {
 }
 
 func (p *program) diff(ctx context.Context, old, next string, limit *float64) error {
-	var comparison *engine.Comparison
+	var limits engine.Limits
+	if limit != nil {
+		limits.Run.Float64 = *limit
+		limits.Run.Valid = true
+	}
+	var verdict *engine.Verdict
 	err := p.toOutput(func() (err error) {
-		comparison, err = p.Diff(ctx, p.Loading, old, next)
+		verdict, err = p.Diff(ctx, p.Loading, old, next, limits)
 		return err
 	})
 	// The gate must judge even if the reader has stopped early.
 	if err != nil && !session.IsClosedPipe(err) {
 		return err
 	}
-	if limit == nil {
+	if verdict == nil {
 		return nil
 	}
-	return p.gate(comparison, *limit)
+	return p.gate(*verdict)
 }
 
-func (p *program) gate(c *engine.Comparison, percent float64) error {
-	passed, verdicts, err := c.Gate(percent)
-	if err != nil {
-		return err
+func (p *program) gate(verdict engine.Verdict) error {
+	for _, reason := range verdict.Reasons {
+		p.Say("%s", reason)
 	}
-	for _, verdict := range verdicts {
-		p.Say("%s", verdict)
-	}
-	if !passed {
+	if !verdict.Passed {
 		p.Say("the gate fails")
 		return errGate
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -55,9 +56,21 @@ func (p *program) addOutputFlags(cmd *cobra.Command) {
 	set.StringVarP(&p.flags.output, "output", "o", "", "write to `file`, in the format of its extension")
 	set.BoolVar(&p.Raw, "raw", false, "in CSV and TSV, put no ' before text that a spreadsheet would run")
 	set.BoolVar(&p.NoHeader, "no-header", false, "leave out the names of columns in tables, CSV and TSV")
-	set.IntVar(&p.MaxRows, "max-rows", session.DefaultMaxRows, "`rows` of a table to show on a terminal; 0 for all")
+	set.Var(maxRowsFlag{p}, "max-rows", "`rows` of a table to show on a terminal; 0 for all")
 	complete := cobra.FixedCompletions(session.FormatNames(), cobra.ShellCompDirectiveNoFileComp)
 	_ = cmd.RegisterFlagCompletionFunc("format", complete) // it fails only for an unknown flag
+}
+
+// maxRowsFlag also notes that it was given, since diff shows fewer rows than the default unless asked.
+type maxRowsFlag struct{ p *program }
+
+func (f maxRowsFlag) Type() string   { return "int" }
+func (f maxRowsFlag) String() string { return strconv.Itoa(f.p.MaxRows) }
+
+func (f maxRowsFlag) Set(text string) (err error) {
+	f.p.MaxRowsChosen = true
+	f.p.MaxRows, err = strconv.Atoi(text)
+	return err
 }
 
 func formatUsage() string {

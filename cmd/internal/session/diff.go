@@ -1,67 +1,71 @@
 package session
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
+	"io"
 
+	"github.com/perfql/perfql/cmd/internal/difference"
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 )
 
-// markup says how to write a list of sentences in some format.
-type markup struct {
-	bullet string
-	escape func(string) string
-}
-
-var (
-	plainMarkup    = &markup{bullet: "  ", escape: render.Visible}
-	markdownMarkup = &markup{bullet: "- ", escape: render.EscapeMarkdown}
-)
-
-// Diff compares two reports. It says first what differs in their set-up: with
-// the table if that is for people, and on Stderr if it is for a program.
-func (s *Session) Diff(ctx context.Context, options engine.LoadOptions, old, next string) (*engine.Comparison, error) {
+// Diff compares two reports, and writes that to the current output. Its rows become the last result.
+// With limits it returns the gate's verdict, even if the writing fails.
+func (s *Session) Diff(
+	ctx context.Context, options engine.LoadOptions, old, next string, limits engine.Limits,
+) (*engine.Verdict, error) {
 	c, err := s.DB.Diff(ctx, options, old, next)
 	if err != nil {
 		return nil, err
 	}
+	var gate *engine.Verdict
+	if limits.Run.Valid || limits.Code.Valid {
+		verdict, err := c.Judge(limits)
+		if err != nil {
+			return nil, err
+		}
+		gate = &verdict
+	}
 	r, err := c.Result(ctx)
 	if err != nil {
-		return nil, err
+		return gate, err
 	}
 	out := s.output()
-	setup := describeSetup(c, cmp.Or(out.format.markup, plainMarkup))
-	if out.format.ForPeople {
-		_, err = fmt.Fprintln(out.w, setup)
-	} else {
-		_, err = fmt.Fprint(s.Stderr, setup)
+	if !out.format.ForPeople {
+		if _, err := io.WriteString(s.Stderr, difference.Setup(c)); err != nil {
+			return gate, err
+		}
+		return gate, s.Show(ctx, r)
 	}
-	if err != nil {
-		return c, err
-	}
-	return c, s.Show(ctx, r)
+	s.setLast(r)
+	err = s.writeDiff(out, c, gate)
+	out.results++
+	out.failed = out.failed || err != nil
+	return gate, err
 }
 
-func describeSetup(c *engine.Comparison, m *markup) string {
-	var b strings.Builder
-	changed, unknown := c.SplitSetup()
-	switch {
-	case len(changed) > 0:
-		b.WriteString("The set-up differs:\n")
-	case len(unknown) > 0:
-		b.WriteString("The set-up cannot be compared in full; no difference shows in the rest:\n")
-	default:
-		b.WriteString("The set-up is the same, as far as the reports tell.\n")
+// writeDiff writes a comparison in one of the formats for people.
+func (s *Session) writeDiff(out *output, c *engine.Comparison, gate *engine.Verdict) error {
+	options := difference.Options{
+		Rows:        difference.FewRows,
+		AllRowsHint: s.AllRowsHint,
+		Gate:        gate,
+		Width:       out.width,
+		Color:       out.color,
+		NoHeader:    s.NoHeader,
+		Null:        request{session: s}.null("-"),
 	}
-	for _, line := range slices.Concat(changed, unknown) {
-		fmt.Fprintln(&b, m.bullet+m.escape(line))
+	if s.MaxRowsChosen || s.MaxRows != DefaultMaxRows {
+		options.Rows = max(s.MaxRows, difference.AllRows)
 	}
-	for _, note := range c.Notes {
-		fmt.Fprintln(&b, m.bullet+"note: "+m.escape(note))
+	switch out.format.Name {
+	case "markdown":
+		return difference.Markdown(out.w, c, options)
+	case "line":
+		if _, err := io.WriteString(out.w, difference.Setup(c)+"\n"); err != nil {
+			return err
+		}
+		return render.Lines(out.w, difference.Grid(c, c.Changes), options.Null)
 	}
-	return b.String()
+	return difference.Text(out.w, c, options)
 }

@@ -28,8 +28,6 @@ type Format struct {
 	colored bool
 	// summed formats are added up by their viewers, so two results would pass for one.
 	summed bool
-	// markup makes sentences fit to stand beside a result. It is nil where they are plain text.
-	markup *markup
 }
 
 // Table is the default format.
@@ -45,7 +43,7 @@ var formats = []*Format{
 	{Name: "tsv", Aliases: []string{"tabs"}, write: writeByEngine},
 	{Name: "json", write: writeByEngine},
 	{Name: "jsonl", Aliases: []string{"ndjson", "jsonlines"}, write: writeByEngine},
-	{Name: "markdown", Aliases: []string{"md"}, ForPeople: true, markup: markdownMarkup, write: writeMarkdown},
+	{Name: "markdown", Aliases: []string{"md"}, ForPeople: true, write: writeMarkdown},
 	{Name: "line", Aliases: []string{"lines"}, ForPeople: true, write: writeLines},
 	{Name: "parquet", Binary: true, write: writeByEngine},
 	{Name: "xlsx", Binary: true, write: writeWorkbook},

@@ -34,6 +34,8 @@ type Session struct {
 	Null     *string // nil for each format's own
 	MaxRows  int     // 0 for all
 	Timer    bool
+	// MaxRowsChosen is true if the user has set MaxRows, even to its default.
+	MaxRowsChosen bool
 	// AllRowsHint tells how to see the rows that a terminal did not get.
 	AllRowsHint string
 
@@ -74,10 +76,7 @@ func (s *Session) Show(ctx context.Context, r *engine.Result) error {
 			return err
 		}
 	}
-	if s.Last != nil && s.Last != r {
-		s.Last.Discard()
-	}
-	s.Last = r
+	s.setLast(r)
 
 	remark, err := r.Explain(ctx)
 	if err != nil {
@@ -92,6 +91,13 @@ func (s *Session) Show(ctx context.Context, r *engine.Result) error {
 		s.Say("%s", render.Wrap(remark, TerminalWidth(s.Stderr)))
 	}
 	return nil
+}
+
+func (s *Session) setLast(r *engine.Result) {
+	if s.Last != nil && s.Last != r {
+		s.Last.Discard()
+	}
+	s.Last = r
 }
 
 // remarkReplaces reports whether a result is empty and its query can say why. People then get the

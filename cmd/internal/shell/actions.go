@@ -67,7 +67,7 @@ func (sh *Shell) read(ctx context.Context, args []string) error {
 }
 
 func (sh *Shell) diff(ctx context.Context, args []string) error {
-	_, err := sh.Diff(ctx, sh.loadOptions(), args[0], args[1])
+	_, err := sh.Diff(ctx, sh.loadOptions(), args[0], args[1], engine.Limits{})
 	return err
 }
 

@@ -57,6 +57,7 @@ func (sh *Shell) maxRows(_ context.Context, args []string) error {
 		return fmt.Errorf("%q is not a number of rows", args[0])
 	}
 	sh.MaxRows = max(n, 0)
+	sh.MaxRowsChosen = true
 	return nil
 }
 
