@@ -108,18 +108,21 @@ func likelyShift(old, next []*group) int64 {
 	next = firstOf(costliest(next), scored)
 	var best int64
 	bestScore := fit(old, next, 0) + margin
+	try := func(shift int64) {
+		if score := fit(old, next, shift); score > bestScore {
+			best = shift
+			bestScore = score
+		}
+	}
+	// Of shifts that fit equally well, that of the function's own first line is the likeliest.
+	try(holderOf(next[0]).own().first - holderOf(old[0]).own().first)
 	for _, a := range firstOf(old, anchors) {
 		for _, b := range next {
 			if bestScore >= float64(len(old)) {
 				return best // Nothing can fit better.
 			}
-			if !a.hasLines() || !b.hasLines() || a.length() != b.length() {
-				continue
-			}
-			shift := b.first - a.first
-			if score := fit(old, next, shift); score > bestScore {
-				best = shift
-				bestScore = score
+			if a.hasLines() && b.hasLines() && a.length() == b.length() {
+				try(b.first - a.first)
 			}
 		}
 	}
