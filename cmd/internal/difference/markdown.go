@@ -46,6 +46,7 @@ func Markdown(w io.Writer, c *engine.Comparison, o Options) error {
 		open = append(open, briefSetup...)
 	} else {
 		showsAllSetup = false
+		open.add(prose, "The set-up and any notes are below.")
 	}
 	if !showsAllSetup {
 		folded = append(folded, wholeSetup...)
@@ -108,7 +109,11 @@ func fold(c *engine.Comparison, a *answer, blocks document, o Options, room int)
 	table, tableLines := fitLines(markUpRows(c, rows, o.Null, mostName), room-len(sentences))
 	rowsKept := max(tableLines-headerLines, 0)
 
-	parts := []string{"\n<details>\n<summary>More of the comparison</summary>\n", sentences}
+	summary := "More rows"
+	if len(blocks) > 0 {
+		summary = "The rest of the comparison"
+	}
+	parts := []string{"\n<details>\n<summary>" + summary + "</summary>\n", sentences}
 	if rowsKept > 0 {
 		parts = append(parts, table)
 	}

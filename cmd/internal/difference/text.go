@@ -9,6 +9,7 @@ import (
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/schema"
 )
 
 const (
@@ -136,7 +137,12 @@ func margin(b block) string {
 func label(b block) string { return render.Visible(b.text) + waitingMark(b) }
 
 func waitingMark(b block) string {
-	if b.role == cause && b.change.IsWaiting() {
+	switch {
+	case b.role != cause || !b.change.IsWaiting():
+		return ""
+	case b.change.Role == schema.MPI:
+		return " (MPI)"
+	case b.change.Role == schema.Sync:
 		return " (waiting)"
 	}
 	return ""

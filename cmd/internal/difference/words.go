@@ -106,7 +106,7 @@ func account(e engine.Explanation) string {
 	case !hasCauses && e.Comparable && e.Run.Moved():
 		return fmt.Sprintf("No %s moved enough beyond noise to explain the run's %s.", e.Kind, delta(e.Run))
 	case !hasCauses:
-		return fmt.Sprintf("No %s moved beyond noise by as much as 1%% of the whole.", e.Kind)
+		return fmt.Sprintf("No %s moved both beyond noise and by 1%% of the whole.", e.Kind)
 	case !e.Run.Moved():
 		return ""
 	case !e.Comparable:
@@ -114,14 +114,15 @@ func account(e engine.Explanation) string {
 	}
 	run := delta(e.Run)
 	waiting := difference(e.Waiting, e.Run.Unit)
-	hasWork := slices.ContainsFunc(slices.Concat(e.Causes, e.Against), func(c engine.Cause) bool { return !c.IsWaiting() })
+	isWork := func(c engine.Cause) bool { return !c.IsWaiting() }
+	hasWork := slices.ContainsFunc(slices.Concat(e.Causes, e.Against), isWork)
 	switch {
 	case !hasWork:
 		return fmt.Sprintf("This is %s in MPI or a threading runtime, against the run's %s. "+
 			"That is often waiting, whose cause lies elsewhere.", waiting, run)
 	case e.Waiting != 0:
-		return fmt.Sprintf("Against the run's %s, the work here comes to %s, and the waiting to %s; they may overlap.",
-			run, difference(e.Work, e.Run.Unit), waiting)
+		return fmt.Sprintf("Against the run's %s, the work here comes to %s, and MPI or waiting to %s; "+
+			"they may overlap.", run, difference(e.Work, e.Run.Unit), waiting)
 	}
 	sum := "Together these come to " + difference(e.Work, e.Run.Unit)
 	switch share := e.Work / e.Run.Delta(); {

@@ -112,6 +112,22 @@ func (e *Explanation) chooseParts(rows rowsByKind, mostRows int) {
 			}
 		}
 	}
+	for i, cause := range causes {
+		if len(cause.Parts) < len(candidates[i]) && cause.hasMisleadingParts() {
+			cause.Parts = nil
+		}
+	}
+}
+
+// hasMisleadingParts reports whether the parts make sense only beside others that offset them,
+// as when a loop was rewritten and counts as removed and added.
+func (c Cause) hasMisleadingParts() bool {
+	sum := 0.0
+	for _, part := range c.Parts {
+		sum += part.Delta()
+	}
+	share := sum / c.Delta()
+	return share < 0 || share > 1.5
 }
 
 // partsOf returns the loops or regions of a function that moved enough to matter to it, the largest first.
