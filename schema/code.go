@@ -4,7 +4,7 @@ package schema
 type Names struct {
 	Module    string `col:"module" doc:"The executable or library that holds the code."`
 	Function  string `col:"function" doc:"The function's readable full name. It ends in ... where the report cut it."`
-	ShortName string `col:"short_name" doc:"The name without return type, arguments, template arguments or clone suffix."`
+	ShortName string `col:"short_name" doc:"The name without return type, arguments, template arguments or clone suffix. An outlined OpenMP body has its function's, and a Fortran routine's has no module or underscore."`
 }
 
 // Source is a range of source lines.
@@ -63,7 +63,7 @@ type Function struct {
 	WithCallees Float  `col:"with_callees_pct" since:"2" doc:"Its share of the run with all that it calls, with a sample counted once under recursion. It is a lower bound where call_paths_pct is below 100."`
 	Calls       Int    `col:"calls" since:"2" doc:"How often it was called, where the profiler counts."`
 	Role        string `col:"role" since:"2" doc:"What its time is spent on: program, math-library, mpi, sync (waiting in a threading runtime), atomics or system."`
-	CodeKey     string `col:"code_key" since:"2" doc:"Equal for the same function in another build. Its clones and outlined parts share it."`
+	CodeKey     string `col:"code_key" since:"2" doc:"Equal for the same function in another build, by any compiler. Its clones and outlined parts share it. It starts with the library, or with exe, or with the executable's name in a run of several programs."`
 }
 
 // Loop is a row of loops.

@@ -5,43 +5,50 @@ import "strings"
 // executable stands for the program in a key, since its file may have another name in each build.
 const executable = "exe"
 
-// ModuleKey is the same for two versions of a library, and for any two executables.
+const unknownFunction = "unknown function"
+
+// ModuleKey is the same for two versions of a library, and for any two executables. It has no colon.
 func ModuleKey(module string) string {
 	if module != "" && IsPseudo(module) { // A comparison's loops have no module.
-		return strings.ToLower(strings.ReplaceAll(module, "_", " "))
+		return withoutColons(strings.ToLower(strings.ReplaceAll(module, "_", " ")))
 	}
 	if name, shared := Library(module); shared {
-		return name
+		return withoutColons(name)
 	}
 	return executable
 }
 
-// Family returns the function that a name is a clone or a part of.
+// withoutColons keeps a module's name from holding the mark that ends it in a key.
+func withoutColons(module string) string { return strings.ReplaceAll(module, ":", " ") }
+
+// Family returns the function that a name is a clone or a part of, without a Fortran module.
 func Family(name string) string {
 	if IsUnknown(name) {
-		return "unknown function"
+		return unknownFunction
 	}
+	return ownName(name)
+}
+
+// ownName leaves the underscore on a name such as init_, which only its run can show to be Fortran's.
+func ownName(name string) string {
 	own := WithoutClone(name)
-	if own != name && !strings.HasSuffix(own, "__") {
-		return strings.TrimSuffix(own, "_") // Reports drop Fortran's underscore, except in clones.
+	if r, ok := markedRoutine(own); ok {
+		return r.name
+	}
+	if own != name && hasUnderscore(own) {
+		return strings.TrimSuffix(own, "_")
 	}
 	return own
 }
 
-// CodeKey is equal for the same function in two builds, and for its clones and outlined parts.
+// CodeKey is the key of a function that is alone in its run, and whose source is unknown.
 func CodeKey(module, function string) string { return CodeKeyIn(ModuleKey(module), function) }
 
 // CodeKeyIn is CodeKey for a module whose key is at hand.
-func CodeKeyIn(moduleKey, function string) string { return moduleKey + ":" + Family(function) }
+func CodeKeyIn(moduleKey, function string) string {
+	return moduleKey + ":" + identifyInModule([]Function{{Name: function}}, SourceNames)[0].Key
+}
 
 // Bare returns a function's name without what a compiler adds to it: its arguments, the case of its letters,
-// and Fortran's module and underscore. Unlike CodeKey it is only a hint, since different functions can share it.
-func Bare(name string) string {
-	name = strings.ToLower(Short(name))
-	for _, moduleMark := range []string{"_mod_", "_mp_"} { // These are gfortran's and Intel's.
-		if _, procedure, found := strings.Cut(name, moduleMark); found {
-			name = procedure
-		}
-	}
-	return strings.TrimSuffix(name, "_")
-}
+// and Fortran's module and underscore. Unlike a key it is only a hint, since different functions can share it.
+func Bare(name string) string { return strings.TrimSuffix(strings.ToLower(Short(name)), "_") }

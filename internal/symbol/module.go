@@ -24,7 +24,7 @@ func Library(module string) (name string, ok bool) {
 // IsPseudo reports whether a module is no file: the kernel, or code that MAQAO could not place.
 func IsPseudo(module string) bool {
 	lower := strings.ToLower(module)
-	return lower == "" || lower == "kernel" || lower[0] == '[' || IsUnknown(lower)
+	return lower == "" || lower == "kernel" || lower == "system call" || lower[0] == '[' || IsUnknown(lower)
 }
 
 // IsUnknown reports whether a name is one of MAQAO's spellings for code that it could not name.

@@ -8,9 +8,10 @@ import (
 const anonymous = "(anonymous namespace)"
 
 // Short returns a readable name without its return type, arguments, template
-// arguments and clone suffix. The name may be cut short anywhere.
-func Short(name string) string {
-	name = WithoutClone(name)
+// arguments, clone suffix and Fortran module. The name may be cut short anywhere.
+func Short(name string) string { return withoutSignature(ownName(name)) }
+
+func withoutSignature(name string) string {
 	// This is NVIDIA's spelling of an anonymous namespace.
 	name = cmp.Or(strings.ReplaceAll(name, "<unnamed>::", ""), name)
 	isGoMethod := strings.Contains(name, ".(*")

@@ -1,12 +1,12 @@
 // Package symbol makes the names of functions and modules readable and comparable.
 //
-// Readable and Short are for people. CodeKey, with ModuleKey and Family of which it is made, is the one
-// rule for what counts as the same code in two runs. It is stored as functions.code_key.
+// Readable and Short are for people. Identify is the one rule for what counts as the same code in two runs.
+// It reads a run's functions together, and its keys are stored as functions.code_key. CodeKey, ModuleKey and
+// Family tell what a name shows by itself.
 package symbol
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -25,6 +25,10 @@ func Readable(name string) string {
 		mangled, _, _ := strings.Cut(name, "@") // as in @plt
 		if s, err := demangle.ToString(mangled, demangle.MaxLength(16)); err == nil {
 			return s + name[len(mangled):]
+		}
+		// The demangler refuses the suffixes that some compilers give to an outlined body.
+		if own := withoutSuffix(name); own != name {
+			return Readable(own) + " [clone " + name[len(own):] + "]"
 		}
 	}
 	return cmp.Or(leadingScopes(whole), name)
@@ -57,31 +61,4 @@ func leadingScopes(mangled string) string {
 		}
 	}
 	return strings.ReplaceAll(strings.Join(scopes, "::"), "_GLOBAL__N_1", anonymous)
-}
-
-var (
-	// A clone's suffix is one or more of these words, each with any numbers after it.
-	cloneSuffix = regexp.MustCompile(`(\.(_omp_fn|omp_outlined|omp_outlined_debug__|isra|constprop|part|cold|` +
-		`lto_priv|llvm|extracted|localalias|specialized|__uniq|DIR\.OMP\.[A-Z.]*[A-Z])(\.\d+|\.split\d*)*)+$`)
-	// Intel's classic compilers name a parallel region L_<function>_<line>__par_<kind>…
-	intelRegion = regexp.MustCompile(`^L_(.+)_\d+__par_(region|loop|section)\w*$`)
-)
-
-// WithoutClone returns the name of the function that the compiler split or
-// copied name from: f for "f._omp_fn.0", and "g(int)" for "g(int) [clone .isra.0]".
-func WithoutClone(name string) string {
-	if i := strings.Index(name, " [clone"); i > 0 {
-		return name[:i]
-	}
-	if strings.HasPrefix(name, "L_") {
-		if m := intelRegion.FindStringSubmatch(name); m != nil {
-			return Readable(m[1])
-		}
-	}
-	if strings.IndexByte(name, '.') > 0 {
-		if at := cloneSuffix.FindStringIndex(name); at != nil && at[0] > 0 {
-			return name[:at[0]]
-		}
-	}
-	return name
 }

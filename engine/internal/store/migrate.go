@@ -70,7 +70,7 @@ func (db *DB) planTable(ctx context.Context, plan *migration, t *schema.Table, f
 		plan.alterations += fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s;", table, ColumnName(c), c.Type)
 		plan.alterations += columnComment(Stored, t, c)
 		if _, derived := derivations[t.Name+"."+c.Name]; derived {
-			assignments = append(assignments, ColumnName(c)+" = "+derivation(t, c))
+			assignments = append(assignments, ColumnName(c)+" = "+derivation(t, c, table))
 		}
 	}
 	if len(assignments) > 0 {

@@ -24,11 +24,28 @@ var derivations = map[string]string{
 	"runs.setup_key":         SetupKeyOf("app"),
 	"functions.cost":         "thread_sum_s",
 	"functions.role":         "_role_of(module, function, category)",
-	"functions.code_key":     "_code_key_of(module, function)",
+	"functions.code_key":     codeKeyInRun,
 	"thread_functions.cost":  "time_s",
 	"categories.role":        "_category_role_of(category)",
 	"thread_categories.role": "_category_role_of(category)",
 }
+
+// allRows stands in a derivation for the table that the row is from.
+const allRows = "{rows}"
+
+// codeKeyInRun gives all the functions of a run to the rule at once, since a key depends on the others.
+const codeKeyInRun = `SELECT any_value(its_key) FROM (
+	SELECT its_report, its_run, unnest(facts) AS its_facts,
+	       unnest(from_json(_code_keys_of('[' || array_to_string(facts, ',') || ']'), '["VARCHAR"]')) AS its_key
+	FROM (SELECT report AS its_report, run AS its_run, list(` + functionFacts + `) AS facts
+	      FROM ` + allRows + ` GROUP BY report, run)
+) WHERE its_report = report AND its_run = run AND its_facts = ` + functionFacts
+
+// functionFacts is a row of functions as the JSON of a symbol.Function.
+const functionFacts = `json_object('Module', module, 'Name', function, 'Symbol', symbol, 'File', file,
+	'First', line_first, 'Last', line_last,
+	'Cost', CASE WHEN isfinite(coverage_pct) AND coverage_pct <> 0 THEN coverage_pct
+	             WHEN isfinite(time_s) THEN time_s END)::VARCHAR`
 
 // wasSampled tells a sampled run from one whose OpenMP regions were timed.
 const wasSampled = "coalesce(profiled_s, thread_sum_s) IS NOT NULL"
@@ -46,12 +63,12 @@ func newColumns(t *schema.Table, format int) (columns []schema.Column) {
 	return columns
 }
 
-func derivation(t *schema.Table, c schema.Column) string {
+func derivation(t *schema.Table, c schema.Column, from string) string {
 	expression, ok := derivations[t.Name+"."+c.Name]
 	if !ok {
 		expression = "NULL"
 	}
-	return fmt.Sprintf("(%s)::%s", expression, c.Type)
+	return fmt.Sprintf("(%s)::%s", strings.ReplaceAll(expression, allRows, from), c.Type)
 }
 
 // Project returns a subquery with all columns of from, which is a table in an older format, and with
@@ -59,7 +76,7 @@ func derivation(t *schema.Table, c schema.Column) string {
 func Project(t *schema.Table, format int, from string) string {
 	var added []string
 	for _, c := range newColumns(t, format) {
-		added = append(added, derivation(t, c)+" AS "+ColumnName(c))
+		added = append(added, derivation(t, c, from)+" AS "+ColumnName(c))
 	}
 	switch {
 	case t.Since > format:

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql/driver"
+	"encoding/json"
 	"path"
 	"strings"
 	"sync"
@@ -23,7 +24,7 @@ func (db *DB) DefineRules() error {
 	rules := map[string]duckdb.ScalarFunc{
 		"_role_of":          textRule(3, func(a []string) string { return loaders.Role(a[0], a[1], a[2]) }),
 		"_category_role_of": textRule(1, func(a []string) string { return loaders.CategoryRole(a[0]) }),
-		"_code_key_of":      textRule(2, func(a []string) string { return symbol.CodeKey(a[0], a[1]) }),
+		"_code_keys_of":     textRule(1, func(a []string) string { return codeKeys(a[0]) }),
 		"_setup_key_of": textRule(4, func(a []string) string {
 			// A load masks first, and no key may give away a secret that an older one stored.
 			return loaders.SetupKey(secret.Text(a[0]), secret.Command(a[1]), secret.Text(a[2]), a[3])
@@ -44,6 +45,18 @@ func (db *DB) DefineRules() error {
 	}
 	db.formats.hasRules = true
 	return nil
+}
+
+// codeKeys returns the keys of a run's functions. Both are JSON arrays.
+func codeKeys(ofRun string) string {
+	var functions []symbol.Function
+	_ = json.Unmarshal([]byte(ofRun), &functions) // DuckDB wrote it, from columns of these types.
+	keys := make([]string, len(functions))
+	for i, identity := range symbol.Identify(functions, symbol.SourceNames) { // Format 1 has only MAQAO's reports.
+		keys[i] = identity.Key
+	}
+	text, _ := json.Marshal(keys) // It cannot fail for texts.
+	return string(text)
 }
 
 // format1Version reads a version from a report's name, which is all that format 1 has of it.

@@ -3,6 +3,7 @@ package derive
 import (
 	"cmp"
 
+	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -11,7 +12,7 @@ const UnnamedProgram = "binary"
 
 // appOf returns the executable's name, or else that of the costliest module that is no runtime library.
 func appOf(run *schema.Run) string {
-	if isLauncher(run.Executable) {
+	if symbol.IsLauncher(run.Executable) {
 		return programName(cmp.Or(launchedProgram(run), run.Executable))
 	}
 	if run.Executable != "" {

@@ -36,10 +36,10 @@ func Finish(report *schema.Report, o Overrides) {
 		// A reader that states the total cost has all of the run's functions.
 		isWhole := run.Cost.Valid
 		Classify(run)
+		identify(run, isWhole)
 		if !isWhole {
 			continue
 		}
-		keepExecutablesApart(run)
 		chargeToMPI(run)
 		if len(run.Categories) == 0 {
 			categoriesFromRoles(run)

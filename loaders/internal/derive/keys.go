@@ -7,7 +7,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -21,19 +20,17 @@ func SetupKey(app, command, dataset, cpu string) string {
 	return fmt.Sprintf("%016x", xxh3.HashString(strings.Join(facts, "\n")))
 }
 
-// Classify gives a run's rows their roles and keys, and their costs if those are seconds.
+// Classify gives a run's rows their roles, and their costs if those are seconds.
 func Classify(run *schema.Run) {
-	type moduleFacts struct{ role, key string }
-	modules := map[string]moduleFacts{}
+	moduleRoles := map[string]string{}
 	for i := range run.Functions {
 		f := &run.Functions[i]
-		module, known := modules[f.Module]
+		ofModule, known := moduleRoles[f.Module]
 		if !known {
-			module = moduleFacts{moduleRole(f.Module), symbol.ModuleKey(f.Module)}
-			modules[f.Module] = module
+			ofModule = moduleRole(f.Module)
+			moduleRoles[f.Module] = ofModule
 		}
-		f.Role = roleIn(module.role, f.Function, f.Category, f.File != "")
-		f.CodeKey = symbol.CodeKeyIn(module.key, f.Function)
+		f.Role = roleIn(ofModule, f.Function, f.Category, f.File != "")
 	}
 	for i := range run.Categories {
 		run.Categories[i].Role = CategoryRole(run.Categories[i].Category)

@@ -2,27 +2,11 @@ package derive
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/schema"
 )
-
-// launchers are the programs whose job is to start another.
-var launchers = []string{
-	"mpirun", "mpiexec", "mpirun_rsh", "orterun", "prterun", "oshrun", "srun", "aprun", "jsrun", "ibrun",
-	"numactl", "taskset", "hwloc-bind", "likwid-pin", "likwid-mpirun", "env", "nice", "time", "timeout", "sh", "bash",
-}
-
-// isLauncher also knows the names with a suffix, such as mpiexec.hydra.
-func isLauncher(executable string) bool {
-	name := path.Base(executable)
-	if strings.HasPrefix(name, "mpirun.") || strings.HasPrefix(name, "mpiexec.") {
-		return true
-	}
-	return slices.Contains(launchers, name)
-}
 
 // launchedProgram returns the program that a launcher started, or "". Each launcher has options of its
 // own, so the sampled modules tell which word of the command it is.
@@ -31,7 +15,7 @@ func launchedProgram(run *schema.Run) string {
 	words := strings.Fields(run.Command)
 	for _, word := range words {
 		name := path.Base(strings.Trim(word, `"'`))
-		if _, sampled := costs[name]; sampled && !isLauncher(name) {
+		if _, sampled := costs[name]; sampled && !symbol.IsLauncher(name) {
 			return name
 		}
 	}
@@ -45,7 +29,7 @@ func launchedProgram(run *schema.Run) string {
 			costliest = module
 		}
 	}
-	if costliest != "" && !isLauncher(costliest) {
+	if costliest != "" && !symbol.IsLauncher(costliest) {
 		return costliest
 	}
 	return firstPathArgument(words)
@@ -56,7 +40,7 @@ func firstPathArgument(words []string) string {
 	for i, word := range words {
 		followsOption := i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "=")
 		isPath := strings.Contains(word, "/") && !strings.Contains(word, "=")
-		if isPath && !followsOption && !isLauncher(word) {
+		if isPath && !followsOption && !symbol.IsLauncher(word) {
 			return strings.Trim(word, `"'`)
 		}
 	}
