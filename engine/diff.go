@@ -17,8 +17,9 @@ type Comparison struct {
 	// Changes has the runs first, and then each kind by the size of its change.
 	Changes []Change
 
-	db    *DB
-	pairs int
+	db       *DB
+	pairs    int
+	evidence compare.Evidence
 }
 
 // Change is one row of a Comparison. Times are medians over repeats.
@@ -67,6 +68,7 @@ func (db *DB) Diff(ctx context.Context, options LoadOptions, old, next string) (
 		return nil, publicError(err)
 	}
 	c := &Comparison{Old: found.Old, New: found.New, Setup: found.Setup, Notes: found.Notes, db: db, pairs: found.Pairs}
+	c.evidence = found.Evidence
 	for _, change := range found.Changes {
 		c.Changes = append(c.Changes, Change(change))
 	}
@@ -74,7 +76,7 @@ func (db *DB) Diff(ctx context.Context, options LoadOptions, old, next string) (
 }
 
 func (c *Comparison) internal() *compare.Comparison {
-	inner := &compare.Comparison{Old: c.Old, New: c.New, Pairs: c.pairs}
+	inner := &compare.Comparison{Old: c.Old, New: c.New, Pairs: c.pairs, Evidence: c.evidence}
 	for _, change := range c.Changes {
 		inner.Changes = append(inner.Changes, compare.Change(change))
 	}

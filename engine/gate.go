@@ -1,6 +1,10 @@
 package engine
 
-import "database/sql"
+import (
+	"database/sql"
+
+	"github.com/perfql/perfql/engine/internal/compare"
+)
 
 // Limits are the percentages at which a gate fails. One that is not Valid is no limit.
 type Limits struct {
@@ -17,10 +21,14 @@ type Verdict struct {
 	Reasons []string
 }
 
-// Judge holds the comparison against limits.
+// Judge holds the comparison against limits. Where there are enough repeats to tell, growth must also be
+// significant. If a side has no symbols or no functions, the wall time decides, by Code if Run is not given.
+//
+// A comparison that means nothing is an error: a wall time that is 0 or unknown, different programs, or
+// a limit on code that can only be compared by its shares.
 func (c *Comparison) Judge(limits Limits) (Verdict, error) {
-	passed, reasons, err := c.internal().Gate(limits.Run.Float64)
-	return Verdict{Passed: passed, Reasons: reasons}, err
+	verdict, err := c.internal().Judge(compare.Limits(limits))
+	return Verdict(verdict), err
 }
 
 // Gate is Judge with a limit on the runs alone.

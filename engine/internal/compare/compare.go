@@ -32,7 +32,8 @@ type Comparison struct {
 	Notes    []string
 	Changes  []Change
 	// Pairs counts the pairs of configurations, those with only one side too.
-	Pairs int
+	Pairs    int
+	Evidence Evidence
 
 	test stats.RankTest
 }
@@ -97,7 +98,7 @@ func (c *Comparison) comparePair(ctx context.Context, code *source, pair configP
 	for _, t := range tables {
 		c.addChanges(t, name)
 	}
-	return nil
+	return c.examine(ctx, code, pair, tables, name)
 }
 
 // addUnpaired adds the run of a configuration that only one report has.
