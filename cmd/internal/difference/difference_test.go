@@ -85,7 +85,7 @@ func TestVerdictsAndSums(t *testing.T) {
 		"No function moved enough":          func(_, f *engine.Change) { f.Status = "noise" },
 		"+12.0 s in MPI or a threading":     func(_, f *engine.Change) { f.Role = "mpi" },
 		"10.0% -> 22.0%  +12.0 points":      func(_, f *engine.Change) { f.Unit = "%" },
-		"10 -> 1,234,567 cycles": func(_, f *engine.Change) {
+		"10 -> 1,234,567  +1,234,557 cycles": func(_, f *engine.Change) {
 			f.Unit = "cycles"
 			f.New = known(1234567)
 		},

@@ -17,8 +17,7 @@ const (
 	// commentBytes is GitHub's limit of 65,536 characters, less room for the lines that end the fold.
 	commentBytes = 65536 - 1024
 	// foldedRows is how many changes the fold lists, unless Options.Rows says otherwise.
-	foldedRows  = 100
-	mostReasons = 3
+	foldedRows = 100
 
 	// These limits, in characters, keep the open lines within a comment whatever a report holds.
 	nameLength     = 120
@@ -33,7 +32,7 @@ func Markdown(w io.Writer, c *engine.Comparison, o Options) error {
 	open := slices.Clone(a.blocks)
 	var folded document
 	if o.Gate != nil {
-		open.addGate(*o.Gate, &folded)
+		open, folded = withGate(open, *o.Gate)
 	}
 	wholeSetup := setup(c, true)
 	briefSetup := setup(c, false)
@@ -46,42 +45,44 @@ func Markdown(w io.Writer, c *engine.Comparison, o Options) error {
 		open = append(open, briefSetup...)
 	} else {
 		showsAllSetup = false
-		open.add(prose, "The set-up and any notes are below.")
 	}
 	if !showsAllSetup {
 		folded = append(folded, wholeSetup...)
 	}
-	for len(markUp(open, sentenceLength)) >= openLines {
-		last := len(open) - 1
-		folded = slices.Insert(folded, 0, open[last])
-		open = open[:last]
+	// What does not fit is folded, and a list is never parted from the line that leads into it.
+	fitting := len(open)
+	for len(markUp(open[:fitting], sentenceLength)) >= openLines || leadsIntoList(open, fitting-1) {
+		fitting--
 	}
+	folded = slices.Concat(open[fitting:], folded)
+	open = open[:fitting]
 
 	text := strings.Join(markUp(open, sentenceLength), "\n") + "\n"
 	_, err := io.WriteString(w, text+fold(c, a, folded, o, commentBytes-len(text)))
 	return err
 }
 
-// addGate opens the verdict with the gate's, and gives its first reasons. The others are folded.
-func (d *document) addGate(gate engine.Verdict, folded *document) {
+func leadsIntoList(doc document, i int) bool {
+	return doc[i].role == prose && strings.HasSuffix(doc[i].text, ":") && i+1 < len(doc)
+}
+
+// withGate opens an answer with the gate's verdict and its worst reason. The other reasons are for the fold.
+func withGate(answer document, gate engine.Verdict) (open, folded document) {
 	outcome := "The gate fails. "
 	if gate.Passed {
 		outcome = "The gate passes. "
 	}
-	(*d)[0].text = outcome + (*d)[0].text
-	for i, reason := range gate.Reasons {
-		switch {
-		case i == 0:
-			d.add(prose, "The gate found:")
-		case i == mostReasons:
-			folded.add(prose, "The gate also found:")
-		}
-		if i < mostReasons {
-			d.add(item, reason)
-		} else {
+	open.add(headline, outcome+answer[0].text)
+	if len(gate.Reasons) > 0 {
+		open.add(prose, "The gate: "+gate.Reasons[0]+".")
+	}
+	if len(gate.Reasons) > 1 {
+		folded.add(prose, "The gate also found:")
+		for _, reason := range gate.Reasons[1:] {
 			folded.add(item, reason)
 		}
 	}
+	return append(open, answer[1:]...), folded
 }
 
 // fold returns the blocks and rows that the open lines had no room for, in at most so many bytes.
@@ -111,7 +112,7 @@ func fold(c *engine.Comparison, a *answer, blocks document, o Options, room int)
 
 	summary := "More rows"
 	if len(blocks) > 0 {
-		summary = "The rest of the comparison"
+		summary = "More on the runs, and more rows"
 	}
 	parts := []string{"\n<details>\n<summary>" + summary + "</summary>\n", sentences}
 	if rowsKept > 0 {

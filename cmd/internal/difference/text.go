@@ -113,7 +113,7 @@ func (o Options) measure(doc document) widths {
 	for _, b := range doc {
 		if b.role == cause || b.role == part {
 			labels = append(labels, width(margin(b)+label(b)))
-			w.times = max(w.times, width(render.Visible(oldToNew(b.change))))
+			w.times = max(w.times, width(render.Visible(bothSides(b.change))))
 			w.delta = max(w.delta, width(render.Visible(delta(b.change))))
 		}
 	}
@@ -125,6 +125,14 @@ func (o Options) measure(doc document) widths {
 		}
 	}
 	return w
+}
+
+// bothSides leaves the name of a unit other than seconds to the change beside it.
+func bothSides(c engine.Change) string {
+	if c.Unit == schema.Seconds {
+		return oldToNew(c)
+	}
+	return strings.ReplaceAll(oldToNew(c), unbroken+c.Unit, "")
 }
 
 func margin(b block) string {
@@ -150,7 +158,7 @@ func waitingMark(b block) string {
 
 // codeLines puts the figures beside a label or, if that is long, below it.
 func (o Options) codeLines(b block, w widths) []string {
-	times := render.Visible(oldToNew(b.change))
+	times := render.Visible(bothSides(b.change))
 	change := render.Visible(delta(b.change))
 	figures := indent + runewidth.FillLeft(times, w.times) + indent + runewidth.FillLeft(change, w.delta)
 	if whole := margin(b) + label(b); width(whole) <= w.label {
