@@ -208,7 +208,7 @@ func TestGateOnRealPrograms(t *testing.T) {
 		{"2.20/titanic/python3.9", "2.20/pytorch-mnist", different + ".*titanic.py"},
 		{"2.20/titanic/python3.9", "2.20/titanic/python3.12", `passes.*-8.8%`}, // 75.20 and 68.56 s
 		{"2.16/nbody/opt0-gcc", "2.13/baseline", different},
-		{"2.13/s13-O1", "2.13/s13-O2", `passes.*-75.3%`}, // 0.73 and 0.18 s
+		{"2.13/s13-O1.txt", "2.13/s13-O2.txt", `passes.*-75.3%`}, // 0.73 and 0.18 s
 		{"2.13/baseline", "2.13/baseline", "passes"},
 	} {
 		db.wantVerdict(fixture.Real(t, c.old), fixture.Real(t, c.next), onRun(5), c.want)
