@@ -44,6 +44,8 @@ type Session struct {
 
 	// redirected is where results go in place of Stdout, or nil.
 	redirected *output
+	// compared is what Compare made last.
+	compared comparison
 }
 
 // Close closes the database, and says so if that undoes a transaction.

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/perfql/perfql/cmd/internal/chart"
+	"github.com/perfql/perfql/cmd/internal/matrix"
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/queries"
@@ -122,7 +123,7 @@ func writeWorkbook(ctx context.Context, req request) error {
 }
 
 func writeImage(ctx context.Context, req request) error {
-	c, err := newChart(ctx, req.result, req.chart)
+	c, err := req.session.newChart(ctx, req.result, req.chart)
 	if err != nil {
 		return err
 	}
@@ -134,7 +135,16 @@ func writeImage(ctx context.Context, req request) error {
 	return err
 }
 
-func newChart(ctx context.Context, r *engine.Result, spec queries.Chart) (*chart.Chart, error) {
+// drawing is a chart of any kind.
+type drawing interface {
+	Image(format string, width int) ([]byte, error)
+	Text(w io.Writer, width int) error
+}
+
+func (s *Session) newChart(ctx context.Context, r *engine.Result, spec queries.Chart) (drawing, error) {
+	if s.compared.isDrawnBy(r, spec) {
+		return matrix.Chart(s.compared.matrix), nil
+	}
 	grid, err := gridOf(ctx, r, span{count: chart.MaxRows})
 	if err != nil {
 		return nil, err
@@ -149,7 +159,7 @@ func (s *Session) Chart(ctx context.Context, r *engine.Result, spec queries.Char
 			return s.send(ctx, request{session: s, result: r, out: s.output(), chart: spec})
 		})
 	}
-	c, err := newChart(ctx, r, spec)
+	c, err := s.newChart(ctx, r, spec)
 	if err != nil {
 		return err
 	}

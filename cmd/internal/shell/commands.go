@@ -33,6 +33,10 @@ func commands() []command {
 		help: "Draw the last result, as text or into an .svg or .png file",
 		run:  (*Shell).chart, complete: (*Shell).completeFile,
 	}, {
+		name: ".compare", usage: "REPORT...", minArgs: 1, maxArgs: unlimited,
+		help: "Compare several builds, each a PATH or REPORT[:RUN]",
+		run:  (*Shell).compare, complete: (*Shell).completeReport,
+	}, {
 		name: ".describe", usage: "[TABLE|QUERY]", maxArgs: 1,
 		help: "Explain each column of a table or a query",
 		run:  (*Shell).describe, complete: (*Shell).completeTableOrQuery,
