@@ -7,6 +7,7 @@
 -- param mode = 'auto': strong, weak or auto, as in scaling
 -- param pool = false: make one series of all reports of an app
 -- param min_pct = 0.5: leave out functions with a smaller share of the run's wall time
+-- column function: the name in its code_key, without what marks a clone or an outlined part
 -- column clock_s, base_s: the function's time in this run and in the baseline
 -- column lost_s: clock_s beyond what perfect scaling would leave
 -- column work_s, base_work_s: the time of all threads together; estimated where a report has no thread_sum_s
@@ -17,10 +18,10 @@
 -- chart line: x=workers y=clock_s by=report,function
 WITH series AS (FROM _series($pool::BOOLEAN, $versions)),
 wanted AS (
-    -- Only code that has a part of some size is added up, in its own run and in the baseline.
+    -- Only code of some size is added up exactly, in its own run and in the baseline.
     SELECT app, unnest([report, base.report]) AS report, unnest([run, base.run]) AS run, code_key
     FROM _functions() JOIN series USING (app, report, run)
-    WHERE wall_pct >= $min_pct / 10
+    QUALIFY sum(wall_pct) OVER (PARTITION BY app, report, run, code_key) >= $min_pct / 2
 ), code AS MATERIALIZED (
     FROM _code('wanted')
 ), measures AS (

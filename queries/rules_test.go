@@ -32,6 +32,7 @@ func TestScalarRules(t *testing.T) {
 		"_location('a.c', NULL, NULL)": "a.c", "_location(NULL, 1, 5)": "NULL",
 
 		"_label('f._omp_fn.0', 'f')": "f._omp_fn.0", "_label('f(int)', 'f')": "f", "_label('f<2>', 'f')": "f",
+		"_label('__nv_f_F1L5_2', 'f')": "f",
 	} {
 		db.want("SELECT "+call, want)
 	}
@@ -87,7 +88,7 @@ func TestEveryThreadingRuntimeIsWaiting(t *testing.T) {
 		"'t2', 1, 'Exe', 'program', 6", "'t2', 2, 'Exe', 'program', 6",
 		"'t2', 1, 'Pthread', 'sync', 1", "'t2', 2, 'TBB', 'sync', 3")
 	db.given("functions", "run, function, code_key, role, max_thread_s, thread_sum_s",
-		"'t2', 'pthread_cond_wait', 'k', 'sync', 3, 4")
+		"'t2', 'pthread_cond_wait', 'libc:pthread_cond_wait', 'sync', 3, 4")
 	db.want("SELECT useful_s, openmp_s FROM load_balance() WHERE run = 't2' AND level = 'run'", "6.00|2.00")
 	db.want("SELECT openmp_s FROM scaling() WHERE run = 't2'", "2.00")
 	db.want("SELECT clock_s, verdict FROM function_scaling() WHERE function LIKE 'pthread%'", "2.00|waiting")

@@ -6,6 +6,7 @@
 --
 -- param min_pct = 1: leave out functions that never reach this share of the wall time
 -- column kind: run or function
+-- column name: the function, with its module where two have one name
 -- column spread_pct: the range as a share of the median
 -- column cv_pct: the standard deviation as a share of the mean
 -- versions: latest
@@ -16,14 +17,18 @@ WITH repeated AS (
     SELECT app, report, config, count(*) AS repeats, list_sort(list(wall_s)) AS times, list(run) AS labels
     FROM _seen($versions, false) WHERE seen GROUP BY ALL HAVING repeats > 1
 ), wanted AS (
-    -- Only code that has a part of some size is added up, in every repeat.
+    -- Only code of some size is added up exactly, in every repeat.
     SELECT app, report, unnest(labels) AS run, code_key
-    FROM (SELECT DISTINCT app, report, config, code_key FROM _functions() WHERE wall_pct >= $min_pct / 10)
+    FROM (SELECT DISTINCT app, report, config, code_key FROM _functions()
+          GROUP BY app, report, config, run, code_key HAVING sum(wall_pct) >= $min_pct / 2)
     JOIN repeated USING (app, report, config)
 ), samples AS (
     SELECT app, report, config, 'run' AS kind, 'wall time' AS name, repeats, times FROM repeated
     UNION ALL
-    SELECT app, report, config, 'function', min(function), repeats, list_resize(list_sort(list(clock_s)), repeats, 0)
+    SELECT app, report, config, 'function',
+           if(count(*) OVER (PARTITION BY app, report, config, min(function)) = 1, min(function),
+              concat(min(function), ' in ' || min(module))),
+           repeats, list_resize(list_sort(list(clock_s)), repeats, 0)
     FROM _code('wanted') JOIN repeated USING (app, report, config)
     GROUP BY app, report, config, code_key, repeats
     HAVING max(wall_pct) >= $min_pct

@@ -24,10 +24,10 @@ func IsLauncher(executable string) bool {
 }
 
 var (
-	// helpers are the daemons, shells, interpreters and tools that a job runs beside its program.
-	helpers = lazily(`^(orted|prted?|hydra_\w+|pmi_proxy|mpispawn|slurm\w+|palsd|sshd?|(da|z|k|t?c)sh|busybox|` +
-		`(python|perl|lua|tclsh)[\d.]*|maqao[\w.]*|perf|g?make|[gm]?awk|sed|grep|cat|cp|mv|rm|mkdir|ls|tee|tar|` +
-		`gzip|xz|date|sleep|hostname|uname|nvidia-smi)$`)
+	daemons = lazily(`^(orted|prted?|hydra_\w+|pmi_proxy|mpispawn|slurm\w+|palsd|sshd)$`)
+	// tools are the shells, interpreters and commands that a job runs beside its program.
+	tools = lazily(`^((da|z|k|t?c)sh|busybox|(python|perl|lua|tclsh)[\d.]*|maqao[\w.]*|perf|ssh|g?make|` +
+		`[gm]?awk|sed|grep|cat|cp|mv|rm|mkdir|ls|tee|tar|gzip|xz|date|sleep|hostname|uname|nvidia-smi)$`)
 	// lookalikes are the kernel's files, generated code, and libraries whose names are cut or added to.
 	lookalikes = lazily(`^vmlinu[xz]|\.ko(\.\w+)?$|^(perf|jitted)-\d+|^/*anon$|^/?memfd:|\.so\b|^lib.*\.\.\.$`)
 )
@@ -72,20 +72,22 @@ func moduleKeys(functions []Function) map[string]string {
 
 // soleProgram returns the executable beside which all others are helpers or strays, or "".
 func soleProgram(executables []string, costs map[string]float64, total float64) string {
-	executables = slices.DeleteFunc(slices.Clone(executables), lookalikes().MatchString)
-	if len(executables) == 1 && !IsLauncher(executables[0]) {
-		return executables[0]
+	isNoProgram := func(module string) bool {
+		return IsLauncher(module) || daemons().MatchString(module) || lookalikes().MatchString(module)
 	}
+	if len(executables) == 1 && costs[executables[0]] > total/2 {
+		return executables[0] // A program of the user's may have such a name.
+	}
+	executables = slices.DeleteFunc(slices.Clone(executables), isNoProgram)
 	slices.SortStableFunc(executables, func(a, b string) int { return cmp.Compare(costs[b], costs[a]) })
 	var programs []string
 	for i, module := range executables {
 		// An interpreter or a tool is the program where no other executable costs as much.
-		isHelper := IsLauncher(module) || helpers().MatchString(module) && i > 0 && len(programs) > 0
-		if !isHelper {
+		if i == 0 || !tools().MatchString(module) {
 			programs = append(programs, module)
 		}
 	}
-	if len(programs) > 1 && helpers().MatchString(programs[0]) && costs[programs[0]] < rivalShareOfFirst*total {
+	if len(programs) > 1 && tools().MatchString(programs[0]) && costs[programs[0]] < rivalShareOfFirst*total {
 		programs = programs[1:] // A program that spends its time in libraries can cost less than a helper.
 	}
 	if len(programs) == 0 {

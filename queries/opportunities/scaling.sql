@@ -3,7 +3,8 @@
 SELECT app, report, run, target, function, growth_s AS gain_s,
        on_growth || ' Look for saturated memory or shared cache lines.' AS advice
 FROM (
-    SELECT app, report, run, min(label) AS target, min(function) AS function, growth_s, on_growth
+    SELECT app, report, run, coalesce(min(short_name), min(function)) AS target,
+           _top(function, clock_s) AS function, growth_s, on_growth
     FROM _growth('hot_functions') JOIN hot_functions USING (app, report, run, code_key)
     GROUP BY app, report, run, code_key, growth_s, on_growth
     UNION ALL
