@@ -10,7 +10,7 @@ func TestFormat1GetsTheKeysOfAWholeRun(t *testing.T) {
 	t.Parallel()
 	file := format1(t, `INSERT INTO functions BY NAME
 		SELECT first.*, added.*
-		FROM (SELECT app, report, run, origin, origin_line, extra FROM functions WHERE report = 'solver' LIMIT 1) first,
+		FROM (SELECT app, report, run, origin_file, origin_line, extra FROM functions WHERE report = 'solver' LIMIT 1) first,
 		     (VALUES ('atmos', 'main', NULL, NULL, NULL, 400), ('ocean', 'main', NULL, NULL, NULL, 500),
 		             ('ocean', 'step', 'a.c', 10, 30, 'nan'::DOUBLE), ('ocean', '.omp_outlined..3', 'a.c', 20, 25, 9),
 		             ('ocean', '__nv_resid__F1L5_2', NULL, NULL, NULL, NULL)

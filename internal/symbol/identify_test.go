@@ -104,13 +104,17 @@ func TestSourceNamesJoinTheirBodies(t *testing.T) {
 func TestRoutinesOfOneNameInTwoModules(t *testing.T) {
 	for _, functions := range [][]fn{
 		{{Name: "__air_MOD_init"}, {Name: "__sea_MOD_init"}, {Name: "__sea_MOD_init._omp_fn.0"}},
-		{{Name: "init", Symbol: "air_mp_init_"}, {Name: "init", Symbol: "sea_mp_init_"}, {Name: "sea_mp_init_.extracted"}},
+		{
+			{Name: "init", Symbol: "air_mp_init_"}, {Name: "init", Symbol: "sea_mp_init_"},
+			{Name: "sea_mp_init_.extracted"},
+		},
 		{{Name: "init", File: "air.F"}, {Name: "init", File: "sea.F"}, {Name: "init._omp_fn.0", File: "sea.F"}},
 	} {
 		for i := range functions {
 			functions[i].Cost = 1
 		}
-		wantIdentities(t, symbol.SourceNames, functions, "exe:air::init init", "exe:sea::init init", "exe:sea::init init")
+		wantIdentities(t, symbol.SourceNames, functions,
+			"exe:air::init init", "exe:sea::init init", "exe:sea::init init")
 	}
 	wantIdentities(t, symbol.SourceNames, []fn{{Name: "__air_MOD_init", Cost: 50}, {Name: "__sea_MOD_init", Cost: 0.1}},
 		"exe:init init", "exe:sea::init init")

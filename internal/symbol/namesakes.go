@@ -19,7 +19,8 @@ func keepApart(group []*reading, spelling Spelling) {
 	isForeign := func(r *reading) bool { return spelling == LinkerNames || isForeignFile(r.File) }
 	keepsUnderscore := func(r *reading) bool { return hasUnderscore(r.Name) }
 	// Among source names, one that shows no language is the routine itself, unless that is there as well.
-	hasForeign := slices.ContainsFunc(others, isForeign) || len(others) > 0 && slices.ContainsFunc(routines, keepsUnderscore)
+	hasBoth := len(others) > 0 && slices.ContainsFunc(routines, keepsUnderscore)
+	hasForeign := hasBoth || slices.ContainsFunc(others, isForeign)
 	scopes := scopesOf(routines)
 	costs := map[string]float64{}
 	total := 0.0
