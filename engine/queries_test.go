@@ -38,6 +38,7 @@ func TestEveryQueryIsAMacroAndSaysWhatItLacks(t *testing.T) {
 	full.load(engine.LoadOptions{}, fixture.Tables())
 	full.rows("INSERT INTO activity BY NAME SELECT app, report, run, 0 AS from_s, 1 AS to_s, 1 AS active_threads FROM runs")
 	full.addChains()
+	full.store("nightly", repeats(10), repeats(10.1), repeats(10.2), repeats(20), repeats(20.1), repeats(20.2))
 	poor := loaded(t, fixture.File(t, "poor", "Name|Module|Coverage (%)\nf|a|100\n"))
 	for _, name := range queries.CannedNames() {
 		q, macro := queries.Canned(name), strings.ReplaceAll(name, "-", "_")+"()"

@@ -153,10 +153,14 @@ func ParseChart(kind string, settings []string) (Chart, error) {
 			c.Y = value
 		case "ideal":
 			c.Ideal = value
+		case "order":
+			c.Order = value
+		case "mark":
+			c.Mark = value
 		case "by":
 			c.By = strings.Split(value, ",")
 		default:
-			return c, fmt.Errorf("a chart takes x=, y=, by= and ideal=, not %q", setting)
+			return c, fmt.Errorf("a chart takes x=, y=, by=, ideal=, order= and mark=, not %q", setting)
 		}
 	}
 	return c, nil

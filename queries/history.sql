@@ -1,21 +1,29 @@
--- How has each application's wall time changed over time?
+-- How has the wall time changed from one report to the next?
 --
--- Repeats count by their median. A run is compared with the one before it that
--- has the same number of workers.
+-- A series is the versions of one name, or else the reports with one setup_key and the same
+-- workers. Repeats count by their median, and an execution that several reports hold counts once.
 --
+-- column series: the name whose versions these are, or else the app; x8 is for 8 workers, and # starts a setup_key
+-- column nth: the report's place in its series: by version, or else by date
 -- column measured_at: when the experiment began or, for a lone table, when it was loaded
--- column change_pct: the wall time against that of the run before
+-- column change_pct: the wall time against that of the run before it in the series
 -- column best_s: the shortest wall time so far
+-- column lasting: what the query changes finds here: the run's change, and the function that explains most
 -- versions: all
 -- needs runs WHERE wall_s IS NOT NULL: a wall time
--- optional: repeats, best_s, run, app
--- chart line: x=measured_at y=wall_s by=app,workers
-SELECT app, report, run, coalesce(started_at, date_trunc('second', loaded_at)) AS measured_at,
-       workers, repeats, median_wall_s AS wall_s,
-       100 * (median_wall_s / nullif(lag(median_wall_s) OVER alike, 0) - 1) AS change_pct,
-       min(median_wall_s) OVER alike AS best_s
-FROM _points() JOIN (SELECT report, loaded_at FROM reports) USING (report)
-WHERE median_wall_s IS NOT NULL
-WINDOW alike AS (PARTITION BY app, workers
-                 ORDER BY coalesce(started_at, loaded_at), loaded_at, family, version, run_index, run)
-ORDER BY app, coalesce(started_at, loaded_at), loaded_at, family, version, run_index, run
+-- context: series, app, report, run
+-- optional: nth, repeats, best_s, run, app, workers, measured_at
+-- chart line: x=measured_at y=wall_s by=series order=nth mark=lasting
+WITH all_nights AS MATERIALIZED (FROM _nights()),
+marks AS (
+    SELECT series, nth, concat_ws(' ', min(printf('%+.1f%%', delta_pct)) FILTER (kind = 'run'),
+                                  arg_min(name, place) FILTER (kind = 'function')) AS lasting
+    FROM _changes('all_nights') GROUP BY series, nth
+)
+SELECT app, report, run, measured_at, workers, repeats, wall_s,
+       100 * (wall_s / nullif(lag(wall_s) OVER so_far, 0) - 1) AS change_pct,
+       min(wall_s) OVER so_far AS best_s, series, nth, lasting
+FROM all_nights LEFT JOIN marks USING (series, nth)
+WHERE wall_s IS NOT NULL
+WINDOW so_far AS (PARTITION BY series ORDER BY nth)
+ORDER BY series, nth

@@ -32,6 +32,7 @@ type Chart struct {
 	spec   queries.Chart
 	labels []string // the names of the bars, or the places along the x axis
 	series []series // a bar chart has one
+	marks  map[place]string
 }
 
 // series has a value for each label of the chart, which is NaN where it has none.
@@ -84,7 +85,11 @@ func (c *Chart) arrangeLines(points []point) {
 	nameGroups(points)
 	lines := splitByGroup(points)
 	c.Omitted = max(0, len(lines)-MaxLines)
+	if c.spec.Mark != "" && c.Omitted > 0 {
+		slices.SortStableFunc(lines, byInterest)
+	}
 	lines = lines[:len(lines)-c.Omitted]
+	c.keepOrder(lines)
 
 	for _, p := range slices.Concat(lines...) {
 		c.labels = append(c.labels, p.x)
@@ -99,6 +104,7 @@ func (c *Chart) arrangeLines(points []point) {
 		}
 		c.series = append(c.series, series{name: cmp.Or(line[0].group, c.spec.Y), values: values})
 	}
+	c.addMarks(lines)
 	if c.spec.Ideal != "" {
 		c.addIdeals(lines)
 	}

@@ -55,6 +55,7 @@ func (c *Chart) paintLines(painter *charts.Painter) error {
 	options.XAxis.Title = c.spec.X
 	options.Legend.SeriesNames = names
 	options.Legend.Offset.Top = "bottom"
+	c.paintMarks(&options)
 	return painter.LineChart(options)
 }
 
@@ -126,11 +127,14 @@ func (c *Chart) Text(w io.Writer, width int) error {
 	longest := max(-lowest, highest)
 
 	var b strings.Builder
-	for _, s := range c.series {
+	for line, s := range c.series {
 		fmt.Fprintln(&b, render.Shorten(s.name, width))
 		for i, v := range s.values {
 			if math.IsNaN(v) {
 				continue
+			}
+			if mark := c.marks[place{line, i}]; mark != "" {
+				fmt.Fprintln(&b, render.Shorten("── "+mark+" ──", width))
 			}
 			label := runewidth.FillRight(render.Shorten(c.labels[i], max(labelWidth, 4)), labelWidth)
 			fmt.Fprintf(&b, "%s %*.4g %s\n", label, valueWidth, v, render.Bar(math.Abs(v)/longest, barWidth))

@@ -19,10 +19,11 @@ const maxLabelWidth = 36
 
 // point is one row, read for a chart.
 type point struct {
-	x        string
-	y, ideal float64
-	by       []string // the values of the columns that sort points into groups
-	group    string   // set by nameGroups
+	x           string
+	y, ideal    float64
+	order, mark string
+	by          []string // the values of the columns that sort points into groups
+	group       string   // set by nameGroups
 }
 
 // complete fills in what spec leaves out: bars of the first column of floats, or else of the last
@@ -54,8 +55,10 @@ func complete(spec queries.Chart, columns []engine.Column) (queries.Chart, error
 func readPoints(spec queries.Chart, grid render.Grid) ([]point, error) {
 	xColumns := strings.Split(spec.X, ",")
 	idealColumn := cmp.Or(spec.Ideal, spec.Y)
+	orderColumns := strings.Fields(spec.Order)
+	markColumns := strings.Fields(spec.Mark)
 	index := map[string]int{}
-	for _, name := range slices.Concat(xColumns, spec.By, []string{spec.Y, idealColumn}) {
+	for _, name := range slices.Concat(xColumns, spec.By, orderColumns, markColumns, []string{spec.Y, idealColumn}) {
 		index[name] = slices.IndexFunc(grid.Columns, func(c engine.Column) bool { return c.Name == name })
 		if index[name] < 0 {
 			return nil, fmt.Errorf("the result has no column %s to draw", name)
@@ -74,6 +77,8 @@ func readPoints(spec queries.Chart, grid render.Grid) ([]point, error) {
 			x:     joinLabel(texts(row, xColumns)),
 			y:     number(row[index[spec.Y]].String),
 			ideal: number(row[index[idealColumn]].String),
+			order: joinLabel(texts(row, orderColumns)),
+			mark:  joinLabel(texts(row, markColumns)),
 			by:    texts(row, spec.By),
 		}
 		if !math.IsNaN(p.y) {

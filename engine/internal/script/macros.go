@@ -85,14 +85,15 @@ func (s *Session) mayLackMacro(ctx context.Context, statement string, found trai
 	return mayLack, err
 }
 
-// define defines a macro, and those that it calls. It does nothing for a name that is no canned query's.
+// define defines a macro, and those that it calls. The one function in Go is defined in the same way.
+// It does nothing for any other name.
 func (s *Session) define(ctx context.Context, macro string) error {
 	definedIn, isKnown := s.macros[macro]
 	if isKnown && definedIn == store.NoTransaction {
 		return nil
 	}
 	q := queries.ForMacro(macro)
-	if q == nil {
+	if q == nil && macro != changePointsName {
 		s.macros[macro] = store.NoTransaction
 		return nil
 	}
@@ -105,15 +106,30 @@ func (s *Session) define(ctx context.Context, macro string) error {
 	}
 	// The macro is entered first, since its definition names it too.
 	s.macros[macro] = transaction
-	definition := q.Macro()
-	err = s.prepare(ctx, definition)
-	if err == nil {
-		err = s.store.Exec(ctx, definition)
+	if macro == changePointsName {
+		err = s.defineChangePoints()
+	} else {
+		err = s.defineMacro(ctx, q.Macro())
 	}
 	if err != nil {
 		delete(s.macros, macro)
 	}
 	return err
+}
+
+func (s *Session) defineMacro(ctx context.Context, definition string) error {
+	if err := s.prepare(ctx, definition); err != nil {
+		return err
+	}
+	return s.store.Exec(ctx, definition)
+}
+
+func (s *Session) defineChangePoints() error {
+	function, err := newChangePoints()
+	if err != nil {
+		return err
+	}
+	return s.store.DefineFunction(changePointsName, function)
 }
 
 // defineAll defines all the macros that it can, and returns the first error.

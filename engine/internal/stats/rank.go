@@ -1,4 +1,5 @@
-// Package stats tells whether two samples of times differ by more than chance.
+// Package stats tells chance from change: whether two samples of times differ (rank.go), and on which
+// nights of a series the run or its code changed for good (changes.go). It knows nothing of DuckDB.
 package stats
 
 import (
