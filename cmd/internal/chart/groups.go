@@ -42,6 +42,9 @@ const (
 	groupTextGap     = 8
 )
 
+// strongColors is how many colours the theme has before it goes on with ever paler ones.
+const strongColors = 9
+
 var errNoGroups = errors.New("there is nothing to draw")
 
 // share returns the length of a bar, from 0 to 1.
@@ -106,7 +109,7 @@ func (g *Groups) Image(format string, width int) ([]byte, error) {
 			baseline := y + groupBarHeight - groupTextGap/2
 			painter.Text(g.Names[i], left-groupTextGap-measure(g.Names[i]), baseline, 0, small)
 			if end > left {
-				color := theme.GetSeriesColor(i)
+				color := theme.GetSeriesColor(i % strongColors)
 				painter.FilledRect(left, y+2, end, y+groupBarHeight, color, color, 0)
 			}
 			painter.Text(bar.Text, end+groupTextGap, baseline, 0, small)
