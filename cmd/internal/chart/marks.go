@@ -64,15 +64,17 @@ func (c *Chart) paintMarks(options *charts.LineChartOption) {
 		return
 	}
 	style := &charts.LabelStyle{
-		BackgroundColor: charts.ColorWhite, BorderColor: charts.ColorRed, BorderWidth: 1, CornerRadius: 2,
+		BackgroundColor: charts.ColorWhite.WithAlpha(200), // The line shows through.
+		BorderColor:     charts.ColorRed,
+		BorderWidth:     1,
+		CornerRadius:    2,
 	}
 	for line := range options.SeriesList {
 		// The library asks for each point's label in turn, and gives the index of the line, not of the point.
 		marks := c.marksAlong(line)
 		asked := -1
 		options.SeriesList[line].Label = charts.SeriesLabel{
-			Show:   new(true),
-			Offset: charts.OffsetInt{Top: 26}, // The axis starts at zero, so there is room below the line.
+			Show: new(true),
 			LabelFormatter: func(int, string, float64) (string, *charts.LabelStyle) {
 				asked++
 				return marks[asked%len(marks)], style

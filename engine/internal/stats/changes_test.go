@@ -134,15 +134,18 @@ func TestShapesWithoutNoise(t *testing.T) {
 func TestWhatIsTooSmall(t *testing.T) {
 	flat := digits("000000", 100)
 	step := digits("000111", 100)
+	appears := [][]float64{digits("000111", 0)}
 	for name, c := range map[string]struct {
 		series Series
 		want   int
 	}{
-		"a run within the share":     {Series{Run: step, LeastShare: 0.11}, 0},
-		"a function within it":       {Series{Run: flat, Whole: flat, Code: [][]float64{step}, LeastShare: 0.11}, 0},
-		"two samples":                {Series{Run: flat, Whole: flat, Code: [][]float64{digits("000111", 0)}, Sample: 5}, 0},
-		"twenty samples":             {Series{Run: flat, Whole: flat, Code: [][]float64{digits("000111", 0)}, Sample: 0.5}, 1},
-		"small parts of a large one": {Series{Run: digits("000222", 100), Whole: flat, Code: [][]float64{step, step}, LeastShare: 0.11}, 3},
+		"a run within the share": {Series{Run: step, LeastShare: 0.11}, 0},
+		"a function within it":   {Series{Run: flat, Whole: flat, Code: [][]float64{step}, LeastShare: 0.11}, 0},
+		"two samples":            {Series{Run: flat, Whole: flat, Code: appears, Sample: 5}, 0},
+		"twenty samples":         {Series{Run: flat, Whole: flat, Code: appears, Sample: 0.5}, 1},
+		"small parts of a large one": {
+			Series{Run: digits("000222", 100), Whole: flat, Code: [][]float64{step, step}, LeastShare: 0.11}, 3,
+		},
 	} {
 		if got := c.series.Changes(); len(got) != c.want {
 			t.Errorf("%s: got %v", name, got)
