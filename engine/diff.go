@@ -47,6 +47,8 @@ type Change struct {
 	// Inlined lists, by their short names, the functions that a side has inlined into this one.
 	// Their time counts in this row on both sides.
 	Inlined string
+	// OldRepeats and NewRepeats count the figures of which Old and New are the medians.
+	OldRepeats, NewRepeats int
 }
 
 // Delta returns the change in its unit. Code that one side lacks took no time there.

@@ -76,8 +76,12 @@ The set-up differs:
 
 func TestVerdictsAndSums(t *testing.T) {
 	for want, change := range map[string]func(run, f *engine.Change){
-		"(+40.0%, p = 0.008)":               func(run, _ *engine.Change) { run.P = known(0.0079) },
-		"The same within noise: a -> b":     func(run, _ *engine.Change) { run.Status = "noise" },
+		"(+40.0%, p = 0.008)":           func(run, _ *engine.Change) { run.P = known(0.0079) },
+		"The same within noise: a -> b": func(run, _ *engine.Change) { run.Status = "noise" },
+		"(+40.0%, 5 and 1 repeats)": func(run, _ *engine.Change) {
+			run.OldRepeats = 5
+			run.NewRepeats = 1
+		},
 		"No verdict on a -> b":              func(run, _ *engine.Change) { run.Status = "unknown" },
 		"about all of the run's +20.0 s":    func(_, f *engine.Change) { f.New = known(29) },
 		"+40.0 s, more than the run's":      func(_, f *engine.Change) { f.New = known(50) },

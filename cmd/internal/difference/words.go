@@ -51,6 +51,9 @@ func verdict(run engine.Change) string {
 	if percent, known := run.Percent(); known && run.Status != "same" {
 		remarks = append(remarks, signed(percent, 1)+"%")
 	}
+	if max(run.OldRepeats, run.NewRepeats) > 1 && !strings.Contains(run.Name, " repeats)") {
+		remarks = append(remarks, fmt.Sprintf("%d and %d repeats", run.OldRepeats, run.NewRepeats))
+	}
 	if run.P.Valid {
 		remarks = append(remarks, pValue(run.P.Float64))
 	}

@@ -22,6 +22,8 @@ type Change struct {
 	Within   string
 	Role     string
 	Inlined  string
+
+	OldRepeats, NewRepeats int
 }
 
 // The statuses of a change.
@@ -112,7 +114,7 @@ func (n noise) countingLimit(c Change, oldRepeats, newRepeats int) float64 {
 
 // judge gives the repeats of two sides their medians, their p-value and their status. Either side may be nil.
 func judge(kind string, old, next []float64, expected noise, test *stats.RankTest) Change {
-	c := Change{Kind: kind, Old: median(old), New: median(next)}
+	c := Change{Kind: kind, Old: median(old), New: median(next), OldRepeats: len(old), NewRepeats: len(next)}
 	if next == nil {
 		c.Status = removed
 		return c
