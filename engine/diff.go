@@ -89,6 +89,18 @@ func (c *Comparison) internal() *compare.Comparison {
 // cannot be compared because it is masked.
 func (c *Comparison) SplitSetup() (changed, unknown []string) { return compare.SplitSetup(c.Setup) }
 
+// SplitNotes parts the Notes into those that put the whole comparison in doubt, and the others.
+func (c *Comparison) SplitNotes() (warnings, others []string) {
+	for _, note := range c.Notes {
+		if compare.IsWarning(note) {
+			warnings = append(warnings, note)
+		} else {
+			others = append(others, note)
+		}
+	}
+	return warnings, others
+}
+
 // Result returns the changes as rows: kind, name, status, old_s, new_s, delta_s,
 // delta_pct, p_value and, if several pairs of runs were compared, runs.
 // If any change is not in seconds, unit, old, new and delta take the place of the columns in _s.

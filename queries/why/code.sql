@@ -138,7 +138,7 @@ WITH chosen AS MATERIALIZED (
                          ORDER BY weight DESC, urgency, title, remedy) AS advice
     FROM each_advice GROUP BY subject
 ), subjects AS (
-    SELECT app, report, run, subject, module, wanted_loop AS loop_id, min(function) AS function,
+    SELECT app, report, run, subject, module, wanted_loop AS loop_id, _top(function, -length(function)) AS function,
            list(function ORDER BY function) FILTER (function IS NOT NULL) AS parts
     FROM members GROUP BY app, report, run, subject, module, wanted_loop
 )

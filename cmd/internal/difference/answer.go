@@ -51,6 +51,10 @@ func newAnswer(c *engine.Comparison, o Options) *answer {
 	} else {
 		a.addPairs(pairs)
 	}
+	warnings, _ := c.SplitNotes()
+	for _, warning := range warnings {
+		a.blocks = slices.Insert(a.blocks, 1, block{role: prose, text: "Take care: " + warning + "."})
+	}
 	a.rest = slices.DeleteFunc(slices.Clone(c.Changes), func(row engine.Change) bool { return a.shown[keyOf(row)] })
 	slices.SortStableFunc(a.rest, func(x, y engine.Change) int {
 		return cmp.Or(cmp.Compare(interest(y), interest(x)), cmp.Compare(size(y), size(x)))
@@ -188,7 +192,8 @@ func setup(c *engine.Comparison, isWhole bool) document {
 	for _, line := range lines {
 		doc = append(doc, block{role: item, text: line, isBrief: !isWhole})
 	}
-	for _, note := range c.Notes {
+	_, notes := c.SplitNotes()
+	for _, note := range notes {
 		doc.add(item, "note: "+note)
 	}
 	return doc

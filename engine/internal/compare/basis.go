@@ -52,6 +52,8 @@ const (
 	byShare              // the share of each run
 )
 
+const overThreadsNote = "the code is compared by its time over all threads, since a side does not tell threads apart"
+
 // basisOf returns the most telling figure that means the same on all sides, and a note unless that is the clock.
 func basisOf(configs []*config) (basis, string) {
 	first := configs[0]
@@ -73,7 +75,7 @@ func basisOf(configs []*config) (basis, string) {
 	case unit == samplesUnit && !all(func(c *config) bool { return c.samplePeriod == first.samplePeriod }):
 		return byShare, shares + "the samples were not taken at the same rate"
 	case unit == schema.Seconds:
-		return byCost, "the code is compared by its time over all threads, since a side does not tell threads apart"
+		return byCost, overThreadsNote
 	}
 	return byCost, fmt.Sprintf("the code is compared by its cost over all threads, which is %s, not time", first.measure)
 }

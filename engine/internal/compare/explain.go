@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/perfql/perfql/schema"
 )
@@ -46,9 +45,7 @@ func Explain(changes []Change, notes []string, mostRows int) []Explanation {
 		code[change.Runs][change.Kind] = append(code[change.Runs][change.Kind], change)
 	}
 	slices.SortStableFunc(runs, worstFirst)
-	isOverThreads := slices.ContainsFunc(notes, func(note string) bool {
-		return strings.Contains(note, "compared by its time over all threads")
-	})
+	isOverThreads := slices.Contains(notes, overThreadsNote)
 	all := make([]Explanation, len(runs))
 	for i, run := range runs {
 		all[i].Run = run

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Limits are the percentages at which a gate fails. The type of that name in package engine documents it.
@@ -32,6 +33,11 @@ type pairEvidence struct {
 	unit  string
 }
 
+const unrelatedNote = "these look like different programs: "
+
+// IsWarning reports whether a note puts the whole comparison in doubt.
+func IsWarning(note string) bool { return strings.HasPrefix(note, unrelatedNote) }
+
 // examine keeps the evidence on a pair, and notes if its sides are different programs. runs names the pair.
 func (c *Comparison) examine(ctx context.Context, code *source, pair configPair, tables []*table, runs string) error {
 	functions := tables[kindPosition(functionKind)]
@@ -42,7 +48,7 @@ func (c *Comparison) examine(ctx context.Context, code *source, pair configPair,
 		return err
 	}
 	if unrelated != "" {
-		c.note("these look like different programs: " + unrelated)
+		c.note(unrelatedNote + unrelated)
 	}
 	if c.Evidence == nil {
 		c.Evidence = Evidence{}

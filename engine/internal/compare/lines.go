@@ -72,6 +72,7 @@ func linkByLines(old, next []*group) {
 	}
 	forEqualKeys(old, next, byShiftedSpan, linkInOrder)
 	linkOverlapping(old, next, shift)
+	linkStatements(old, next)
 
 	// Edits inside the function move each loop by another amount. If the same
 	// shapes are left on both sides, they are in the same order.
@@ -80,6 +81,26 @@ func linkByLines(old, next []*group) {
 	sameShape := func(a, b *group) bool { return a.hasLines() && a.outer == b.outer && a.length() == b.length() }
 	if slices.EqualFunc(old, next, sameShape) {
 		linkInOrder(old, next)
+	}
+}
+
+// linkStatements links loops of one line that are alone within a few lines of each other.
+// Of a statement on several lines, one compiler gives the first and another the last.
+func linkStatements(old, next []*group) {
+	const mostLines = 5
+	isLonger := func(g *group) bool { return !g.hasLines() || g.length() > 0 || g.outer }
+	statements := slices.DeleteFunc(unmatched(slices.Concat(old, next)), isLonger)
+	line := func(g *group) int64 { return g.first + g.shift }
+	slices.SortStableFunc(statements, func(a, b *group) int { return cmp.Compare(line(a), line(b)) })
+	start := 0
+	for i, g := range statements {
+		if i+1 < len(statements) && line(statements[i+1])-line(g) <= mostLines {
+			continue
+		}
+		if i-start == 1 && statements[start].side != g.side {
+			link(statements[start], g)
+		}
+		start = i + 1
 	}
 }
 

@@ -50,7 +50,7 @@ func TestMatching(t *testing.T) {
 			functionKind,
 			[]item{function("a", "__grid_MOD_resid", 1), function("a", "psinv_", 2)},
 			[]item{function("a", "PSINV", 4), function("a", "grid_mp_resid_", 3)},
-			[]string{"grid_mp_resid_ [1] [3]", "PSINV [2] [4]"},
+			[]string{"resid [1] [3]", "PSINV [2] [4]"},
 		},
 		"overloads": {
 			functionKind, []item{function("a", "f(int)", 1)}, []item{function("a", "f(float)", 2)},
@@ -95,13 +95,22 @@ func TestMatching(t *testing.T) {
 		},
 		"a Fortran routine's only loop": {
 			loopKind, []item{loop("__m_MOD_f", "1", 10, 15, 1)}, []item{loop("m_mp_f_", "1", 50, 59, 2)},
-			[]string{"m_mp_f_ a.c:50-59 (loop 1) [1] [2]"},
+			[]string{"f a.c:50-59 (loop 1) [1] [2]"},
 		},
 		"inlining, and two binary loops of one": {
 			loopKind,
 			[]item{loop("f", "1", 10, 15, 1), loop("f", "2", 10, 15, 2), loop("f", "3", 30, 39, 5)},
 			[]item{loop("main", "4", 11, 15, 4), loop("main", "5", 36, 45, 6)},
 			[]string{"main a.c:11-15 (loop 1 -> 4) [3] [4]", "f a.c:30-39 (loop 3) [5] []", "main a.c:36-45 (loop 5) [] [6]"},
+		},
+		"a statement that two compilers place a few lines apart": {
+			loopKind,
+			[]item{loop("f", "1", 10, 15, 1), loop("f", "2", 26, 26, 2), loop("f", "3", 50, 50, 7), loop("f", "4", 70, 75, 8)},
+			[]item{loop("f", "1", 10, 15, 3), loop("f", "2", 22, 22, 4), loop("f", "4", 70, 75, 9), loop("f", "5", 90, 91, 6)},
+			[]string{
+				"f a.c:10-15 (loop 1) [1] [3]", "f a.c:22-22 (loop 2) [2] [4]", "f a.c:50-50 (loop 3) [7] []",
+				"f a.c:70-75 (loop 4) [8] [9]", "f a.c:90-91 (loop 5) [] [6]",
+			},
 		},
 		"loops without lines": {
 			loopKind,

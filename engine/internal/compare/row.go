@@ -57,14 +57,6 @@ func (r *row) on(side int) *group {
 	return r.groups[at]
 }
 
-// totalOn returns the row's time on a side, which is 0 if the side lacks it.
-func (r *row) totalOn(side int) float64 {
-	if g := r.on(side); g != nil {
-		return g.total
-	}
-	return 0
-}
-
 func (r *row) sharesSideWith(other *row) bool {
 	return slices.ContainsFunc(other.groups, func(g *group) bool { return r.on(g.side) != nil })
 }
