@@ -50,6 +50,7 @@ type Cell = struct {
 	// Value is the median over the repeats. It is NULL if the side lacks the code.
 	Value sql.NullFloat64
 	// Best marks the least figure of a row that differs, and any that is within noise of it.
+	// None is marked if a side lacks the code while it has other rows of the kind.
 	Best bool
 }
 

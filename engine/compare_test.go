@@ -60,6 +60,18 @@ func TestCompareMarksTheBestAndTheNoise(t *testing.T) {
 	}
 }
 
+func TestCompareNamesNoBestWhereASideLacksTheCode(t *testing.T) {
+	db := experiments(t, map[string]madeup.Experiment{
+		"a": timed("", map[string]float64{"f": 1, "g": 50}), "b": timed("", map[string]float64{"f": 1, "g": 30}),
+		"c": timed("", map[string]float64{"f": 1}), "other": timed("", map[string]float64{"h": 1}),
+	})
+	if notes := db.compare("a", "b", "c").Notes; len(notes) > 0 {
+		t.Errorf("the notes are %q", notes)
+	}
+	db.want("SELECT best, status FROM builds WHERE name = 'g'", "NULL|differs")
+	wantText(t, db.compare("a", "b", "other").Notes[0], "different programs: no other side has a function of other")
+}
+
 func TestCompareTakesRepeatsAsSamples(t *testing.T) {
 	db := experiments(t, map[string]madeup.Experiment{
 		"base": repeats(10, 10.1, 10.2, 10.3, 10.4), "noisy": repeats(8, 9, 11.5, 12, 13),

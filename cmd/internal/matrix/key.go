@@ -26,11 +26,7 @@ func (t *table) legend() string {
 
 // remarks says what else a reader must know of the table, and what it leaves out.
 func (t *table) remarks() []string {
-	var sentences []string
-	if slices.ContainsFunc(t.lines, func(l line) bool { return l.has(absent) && l.has(markBest) }) {
-		sentences = append(sentences, "The best of a row is chosen among the sides that have it.")
-	}
-	sentences = append(sentences, t.names.key(t.style.isWhole())...)
+	sentences := t.names.key(t.style.isWhole())
 	if omitted := describeOmitted(t.matrix.Rows, t.entries, t.style.Hint); omitted != "" {
 		sentences = append(sentences, omitted)
 	}

@@ -130,7 +130,7 @@ func (c *Comparison) addChanges(t *table, runs string) {
 	for _, m := range t.matches {
 		change := judge(t.kind, m.times[0], m.times[1], expected, &c.test).in(t.unit)
 		change.Name = m.name
-		change.Label = m.label
+		change.Label = cmp.Or(m.labelOfChange, m.label)
 		change.Within = m.within
 		change.Role = m.role
 		change.Inlined = m.inlined

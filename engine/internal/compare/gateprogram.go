@@ -125,9 +125,15 @@ func whyUnrelated(ctx context.Context, db *script.Session, old, next program, fu
 	return fmt.Sprintf("%s and %s share no function of their own, main aside", old.report, next.report), nil
 }
 
-// isShared reports whether both sides have a function that tells their program from others.
+// isShared reports whether two sides or more have a function that tells their program from others.
 func isShared(m match) bool {
-	if m.times[0] == nil || m.times[1] == nil {
+	sides := 0
+	for _, times := range m.times {
+		if times != nil {
+			sides++
+		}
+	}
+	if sides < 2 {
 		return false
 	}
 	name, _, _ := strings.Cut(m.label, " in ") // The module follows where two rows have one name.

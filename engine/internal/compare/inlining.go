@@ -60,9 +60,10 @@ func findMoves(loops []*row) []*move {
 	var moves []*move
 	byEnds := map[[2]holder]*move{}
 	for _, r := range loops {
-		for i := 1; i < len(r.groups); i++ {
-			from := r.groups[i-1]
-			to := r.groups[i]
+		placed := r.inNamedFunctions()
+		for i := 1; i < len(placed); i++ {
+			from := placed[i-1]
+			to := placed[i]
 			if from.owner == to.owner {
 				continue
 			}
@@ -129,13 +130,13 @@ func joinCopy(original, copied *row, units unitsOfInlining) {
 	newLoop := copied.heaviest()
 	sibling := original.on(newLoop.side)
 	before := slices.DeleteFunc(slices.Clone(original.groups), func(g *group) bool { return copied.on(g.side) != nil })
-	if sibling == nil || overlap(sibling, newLoop, 0) < enoughOverlap || len(before) == 0 {
+	if sibling == nil || !areOnSameLines(sibling, newLoop) || len(before) == 0 {
 		return
 	}
 	oldLoop := slices.MaxFunc(before, func(a, b *group) int { return cmp.Compare(a.total, b.total) })
 	guest := holderOf(oldLoop)
 	host := holderOf(newLoop)
-	if areInstances(guest, host) || timeInOwnFile(oldLoop) == 0 {
+	if isUnnamed(oldLoop.name) || isUnnamed(newLoop.name) || areInstances(guest, host) || timeInOwnFile(oldLoop) == 0 {
 		return
 	}
 	const leastShare = 0.1 // of the guest's time; a smaller copy must not tie two large functions together

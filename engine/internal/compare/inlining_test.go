@@ -127,6 +127,24 @@ func TestAnInlinedLoopIsOneRowWithinItsHost(t *testing.T) {
 	}
 }
 
+func TestLoopsOfUnknownFunctionsShowNoInlining(t *testing.T) {
+	named := build{}.with("f", 10, 900, 0, [2]float64{20, 8}, [2]float64{100, 2})
+	named.loops[1].last = 800
+	unnamed := build{functions: named.functions, loops: slices.Clone(named.loops)}
+	for i := range unnamed.loops {
+		unnamed.loops[i].name = ""
+	}
+	matches := matchBuilds(named, unnamed)
+	var got []string
+	for _, m := range slices.Concat(matches[functionKind], matches[loopKind]) {
+		got = append(got, fmt.Sprint(m.label, " in ", m.within, m.times))
+	}
+	want := []string{"f in [[10] [10]]", "loop 0 at a.c:20-25 in f[[8] [8]]", "loop 1 at a.c:100-105 in f[[2] [2]]"}
+	if diff := cmp.Diff(want, got, inAnyOrder); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestALoopFindsItsRowAcrossASideThatLacksIt(t *testing.T) {
 	both := build{}.with("f", 10, 90, 0, [2]float64{20, 1}, [2]float64{60, 2})
 	one := build{}.with("f", 10, 90, 0, [2]float64{20, 3})

@@ -38,8 +38,8 @@ func matchCode(code map[string][]side) map[string][]match {
 		categoryKind: matchCategories(code[categoryKind]),
 		moduleKind:   matchModules(code[moduleKind], functions),
 		functionKind: functionMatches,
-		loopKind:     describePlaces(loops, functions.sides, owners, loopNames),
-		regionKind:   describePlaces(regions, functions.sides, owners, regionNames),
+		loopKind:     describePlaces(loops, functions.sides, owners, namedLoop),
+		regionKind:   describePlaces(regions, functions.sides, owners, namedRegion),
 	}
 }
 

@@ -67,7 +67,7 @@ func Builds(ctx context.Context, db *script.Session, operands []Operand) (*Matri
 	m.Setup, masked = setupFacts(configs)
 	m.Notes = append(m.Notes, masked...)
 	var test stats.RankTest
-	for _, t := range slices.Insert(tables, 0, wholeRuns(configs, "wall time")) {
+	for _, t := range append([]*table{wholeRuns(configs, "wall time")}, tables...) {
 		m.noteOn(t)
 		first := len(m.Rows)
 		for _, found := range t.matches {
@@ -75,6 +75,7 @@ func Builds(ctx context.Context, db *script.Session, operands []Operand) (*Matri
 		}
 		sortBySpread(m.Rows[first:])
 	}
+	m.noteStrangers(configs, tables[kindPosition(functionKind)])
 	return m, ctx.Err()
 }
 
@@ -88,6 +89,28 @@ func (m *Matrix) noteOn(t *table) {
 	}
 	if len(names) > 0 {
 		m.Notes = append(m.Notes, fmt.Sprintf("there are no %s rows in %s", t.kind, suggest.List(names)))
+	}
+}
+
+// noteStrangers names the sides that have no function of their own in common with any other.
+func (m *Matrix) noteStrangers(configs []*config, functions *table) {
+	hasKin := make([]bool, len(configs))
+	for _, function := range functions.matches {
+		if isShared(function) {
+			for position, times := range function.times {
+				hasKin[position] = hasKin[position] || times != nil
+			}
+		}
+	}
+	var names []string
+	for position, c := range configs {
+		p := programOf(c, functions.sides[position])
+		if !hasKin[position] && p.blindness() == "" && !p.isAllMain() {
+			names = append(names, m.Sides[position].Name)
+		}
+	}
+	if len(names) > 0 {
+		m.Notes = slices.Insert(m.Notes, 0, unrelatedNote+"no other side has a function of "+suggest.List(names))
 	}
 }
 
@@ -153,12 +176,15 @@ func judgeRow(t *table, m match, test *stats.RankTest) Row {
 			r.Status = withinNoise
 		}
 	}
-	if r.Status == differs {
+	if r.Status != differs && len(present) < len(m.times) {
+		r.Status = partial
+	}
+	// A side without the code may have none of it, or have it under another name. Then no side is known to be best.
+	isComplete := t.kind == runKind || len(present)+len(t.lacking()) == len(m.times)
+	if r.Status == differs && isComplete {
 		for _, position := range ties {
 			r.Cells[position].Best = true
 		}
-	} else if len(present) < len(m.times) {
-		r.Status = partial
 	}
 	return r
 }

@@ -5,9 +5,17 @@ import (
 	"slices"
 )
 
-// longLoop is the number of lines beyond which a loop has inlined code in it,
-// and overlaps too many others to tell which it is.
-const longLoop = 100
+// areOnSameLines reports whether two loops of different functions are one.
+func areOnSameLines(a, b *group) bool {
+	const (
+		longLoop  = 100 // Beyond so many lines, a loop has inlined code in it, and overlaps many others.
+		nearlyAll = 0.95
+	)
+	if max(a.length(), b.length()) > longLoop {
+		return overlap(a, b, 0) >= nearlyAll
+	}
+	return overlap(a, b, 0) >= enoughOverlap
+}
 
 // overlappingRows is two rows of loops on much the same lines of a file.
 type overlappingRows struct {
@@ -19,7 +27,7 @@ type overlappingRows struct {
 func findOverlapping(rows []*row) []overlappingRows {
 	var loops []*group
 	for _, r := range rows {
-		if g := r.heaviest(); g.hasLines() && g.length() <= longLoop {
+		if g := r.heaviest(); g.hasLines() {
 			loops = append(loops, g)
 		}
 	}
@@ -32,7 +40,7 @@ func findOverlapping(rows []*row) []overlappingRows {
 			if b.file != a.file || b.first > a.last {
 				break
 			}
-			if overlap(a, b, 0) >= enoughOverlap && a.owner.heaviest().moduleKey == b.owner.heaviest().moduleKey {
+			if areOnSameLines(a, b) && a.owner.heaviest().moduleKey == b.owner.heaviest().moduleKey {
 				pairs = append(pairs, overlappingRows{a.row, b.row, min(a.total, b.total)})
 			}
 		}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/perfql/perfql/internal/symbol"
 )
 
 // home is the function and file that a loop or region is in.
@@ -107,41 +105,45 @@ func linkEitherWay(a, b []*group, linkTwo func(old, next []*group)) {
 }
 
 // describePlaces returns the matches of loops or regions. owners has the match of each function that has one.
-func describePlaces(rows []*row, sides int, owners map[*row]match, names func(*row, int) (string, string)) []match {
+func describePlaces(rows []*row, sides int, owners map[*row]match, named func(*row) match) []match {
 	var matches []match
 	for _, r := range rows {
-		owner := owners[r.latest().owner]
-		m := match{within: owner.name, role: owner.role, times: timesOf(sides, r)}
-		m.name, m.label = names(r, sides)
+		owner := owners[r.lastPlaced().owner]
+		m := named(r)
+		m.within = owner.name
+		m.role = owner.role
+		m.times = timesOf(sides, r)
 		matches = append(matches, m)
 	}
 	return matches
 }
 
 // functionOf returns the short name of the function that a loop or region is in, or "" if it has no name.
-func functionOf(g *group) string { return symbol.Short(symbol.Family(g.name)) }
-
-func loopNames(r *row, sides int) (name, label string) {
-	g := r.latest()
-	ids := "loop " + r.across(byID)
-	name = placeName(g, ids)
-	if !g.hasLines() {
-		name = cmp.Or(functionOf(g), g.module) + " " + ids
+func functionOf(g *group) string {
+	if g.name == "" {
+		return ""
 	}
-	label = "loop " + g.id
-	switch {
-	case !slices.ContainsFunc(r.groups, func(other *group) bool { return other.id != g.id }):
-	case sides == 2 && r.groups[0].side != g.side:
-		label += " (was " + r.groups[0].id + ")"
-	case g.hasLines():
-		label = "loop" // Each build has its own number for it.
-	}
-	return name, withLocation(label, g)
+	return shortName(holderOf(g).own())
 }
 
-func regionNames(r *row, _ int) (name, label string) {
-	g := r.latest()
-	return placeName(g, r.across(byID)), withLocation("region "+g.id, g)
+func namedLoop(r *row) match {
+	g := r.lastPlaced()
+	ids := "loop " + r.across(byID)
+	m := match{name: placeName(g, ids), label: withLocation("loop "+g.id, g)}
+	if !g.hasLines() {
+		m.name = cmp.Or(functionOf(g), g.module) + " " + ids
+		return m
+	}
+	if slices.ContainsFunc(r.groups, func(other *group) bool { return other.id != g.id }) {
+		m.label = withLocation("loop", r.heaviest()) // Each build has its own number for it.
+		m.labelOfChange = withLocation("loop "+r.latest().id+" (was "+r.groups[0].id+")", r.latest())
+	}
+	return m
+}
+
+func namedRegion(r *row) match {
+	g := r.lastPlaced()
+	return match{name: placeName(g, r.across(byID)), label: withLocation("region "+g.id, g)}
 }
 
 func withLocation(label string, g *group) string {

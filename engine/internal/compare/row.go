@@ -63,6 +63,21 @@ func (r *row) sharesSideWith(other *row) bool {
 
 func (r *row) latest() *group { return r.groups[len(r.groups)-1] }
 
+// inNamedFunctions returns the loops or regions whose function is known. MAQAO's comparisons do not name it.
+func (r *row) inNamedFunctions() []*group {
+	return slices.DeleteFunc(slices.Clone(r.groups), func(g *group) bool { return isUnnamed(g.name) })
+}
+
+// lastPlaced returns the latest loop or region whose function is known, or else the latest.
+func (r *row) lastPlaced() *group {
+	for _, g := range slices.Backward(r.groups) {
+		if !isUnnamed(g.name) {
+			return g
+		}
+	}
+	return r.latest()
+}
+
 // heaviest returns a group that stands for the row, whatever the order of the sides.
 func (r *row) heaviest() *group {
 	return slices.MinFunc(r.groups, func(a, b *group) int {
@@ -107,6 +122,8 @@ func areDisjoint(rows []*row) bool {
 // match is one piece of code with its times. The fields of Change with the same names say what the texts are.
 type match struct {
 	name, label, within, role, inlined string
+	// labelOfChange takes the place of label in a diff, where there is an old side and a new one. It may be empty.
+	labelOfChange string
 	// times has, for each side, the time in each repeat: zero in one that never sampled the code.
 	// It is nil for a side that does not have the code.
 	times [][]float64

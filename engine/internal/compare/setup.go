@@ -99,6 +99,7 @@ func flagsThatDiffer(configs []*config) map[*config]string {
 	own := map[*config]string{}
 	anyDiffers := false
 	for c, flags := range known {
+		slices.Sort(flags) // The same flags in another order are no difference.
 		own[c] = cmp.Or(onlyIn(flags, common), "(none)")
 		anyDiffers = anyDiffers || len(flags) > len(common)
 	}
@@ -119,8 +120,10 @@ func variableNames(configs ...*config) (names []string) {
 
 // splitFlags parts a compiler's banner from its flags, less those that name files.
 func splitFlags(options string) (compiler string, flags []string) {
-	banner, rest, _ := strings.Cut(options, " -")
+	// flang quotes its command line, and Intel's compilers have no banner.
+	banner, rest, _ := strings.Cut(" "+strings.ReplaceAll(options, "'", ""), " -")
 	compiler, _, _ = strings.Cut(banner, " /")
+	compiler = strings.TrimSpace(compiler)
 	for word := range strings.FieldsSeq("-" + rest) {
 		isFlag := len(word) > 2 && word[0] == '-'
 		namesFile := strings.Contains(word, "/") || strings.HasPrefix(word, "-I")
