@@ -47,6 +47,8 @@ type Change struct {
 	// Inlined lists, by their short names, the functions that a side has inlined into this one.
 	// Their time counts in this row on both sides.
 	Inlined string
+	// Slight is true for added or removed code that takes so little that it may only have escaped sampling.
+	Slight bool
 	// OldRepeats and NewRepeats count the figures of which Old and New are the medians.
 	OldRepeats, NewRepeats int
 }

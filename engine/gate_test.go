@@ -175,6 +175,13 @@ func TestGateTellsProgramsApart(t *testing.T) {
 		"sea-icx":    gated("icx", in("sea.c", taking("main", 4))),
 		"calls":      gated("O1", in("main.c", taking("main", 1)), in("main.c", taking("kernel", 1), loop)),
 		"inlined":    gated("O3", in("main.c", taking("main", 2), loop)),
+		"fft":        gated("fft", taking("fft", 90), taking("libhdf5.so|H5Dwrite", 10)),
+		"sort":       gated("sort", taking("sort", 2), taking("libhdf5.so|H5Dwrite", 0.1)),
+		"thin":       gated("thin", taking("setup", 2), taking("libmd.so|force", 90)),
+		"thin2":      gated("thin2", taking("prepare", 2), taking("libmd.so|force", 80)),
+		"lines":      gated("x", in("main.c", taking("fft", 1), loop)),
+		"lines2":     gated("y", in("main.c", taking("sort", 1), loop)),
+		"new-name":   gated("x", in("main.c", taking("transform", 1), loop)),
 		"train":      python, "train2": python, "plot": python,
 	})
 	db.rows(`UPDATE runs SET command = '<executable> -u ' || report || '/' || rtrim(report, '2') || '.py'
@@ -183,8 +190,9 @@ func TestGateTellsProgramsApart(t *testing.T) {
 		{"ocean", "atmos"}: false, {"ocean", "renamed"}: true,
 		{"ocean", "flat"}: true, {"ocean", "other-flat"}: false, {"flat", "other-flat"}: false,
 		{"a-one", "a-two"}: false, {"a-one", "a-one"}: true, {"sea-gcc", "sea-icx"}: true,
-		{"calls", "inlined"}: true,
-		{"train", "train2"}:  true, {"train", "plot"}: false, {"train", "ocean"}: false,
+		{"calls", "inlined"}: true, {"fft", "sort"}: false, {"thin", "thin2"}: true,
+		{"lines", "lines2"}: false, {"lines", "new-name"}: true,
+		{"train", "train2"}: true, {"train", "plot"}: false, {"train", "ocean"}: false,
 	} {
 		want := "error: the gate cannot judge different programs"
 		if isOne {
@@ -198,6 +206,37 @@ func TestGateTellsProgramsApart(t *testing.T) {
 		}
 	}
 	db.wantVerdict("calls", "inlined", onCode(1), "passes")
+}
+
+func TestGateTellsProgramsApartByTheirRegions(t *testing.T) {
+	t.Parallel()
+	db := open(t, engine.Options{})
+	db.wantVerdict(fixture.Tables("picongpu"), fixture.Tables("gromacs"), onRun(5), "error: .*different programs")
+	db.wantVerdict(fixture.Tables("picongpu"), fixture.Tables("picongpu"), onRun(5), "passes")
+}
+
+func TestGateKeepsTwoExecutablesApart(t *testing.T) {
+	t.Parallel()
+	coupled := func(ocean, atmos float64) madeup.Experiment {
+		return gated("model", taking("ocean|main", ocean), taking("atmos|main", atmos))
+	}
+	db := experiments(t, map[string]madeup.Experiment{
+		"even": coupled(50, 50), "uneven": coupled(90, 10), "air": coupled(1, 99), "sea": coupled(99, 1),
+	})
+	for _, table := range []string{"runs", "functions", "thread_functions"} {
+		db.rows("UPDATE " + table + " SET app = report")
+	}
+	db.wantVerdict("even", "uneven", onCode(5), "fails.*main in ocean grew by 40.0 s")
+	db.wantVerdict("air", "sea", onCode(5), "fails.*main in ocean grew by 98.0 s")
+}
+
+func TestGateNamesWorkBeforeWaiting(t *testing.T) {
+	t.Parallel()
+	db := experiments(t, map[string]madeup.Experiment{
+		"a": gated("app", taking("f", 10), taking("libgomp.so.1|gomp_barrier_wait", 10)),
+		"b": gated("app", taking("f", 15), taking("libgomp.so.1|gomp_barrier_wait", 30)),
+	})
+	db.wantVerdict("a", "b", onCode(5), `(?s)fails.*f grew by 5.00 s.*gomp_barrier_wait \(waiting\) grew`)
 }
 
 func TestGateOnRealPrograms(t *testing.T) {

@@ -2,8 +2,8 @@ package symbol
 
 import "strings"
 
-// executable stands for the program in a key, since its file may have another name in each build.
-const executable = "exe"
+// Executable stands for the program in a key, since its file may have another name in each build.
+const Executable = "exe"
 
 const unknownFunction = "unknown function"
 
@@ -15,7 +15,7 @@ func ModuleKey(module string) string {
 	if name, shared := Library(module); shared {
 		return withoutColons(name)
 	}
-	return executable
+	return Executable
 }
 
 // withoutColons keeps a module's name from holding the mark that ends it in a key.

@@ -48,12 +48,12 @@ func moduleKeys(functions []Function) map[string]string {
 		total += f.Cost
 	}
 	keys := map[string]string{}
-	taken := map[string]bool{executable: true}
+	taken := map[string]bool{Executable: true}
 	var executables []string
 	for _, module := range slices.Sorted(maps.Keys(costs)) {
 		keys[module] = ModuleKey(module)
 		taken[keys[module]] = true
-		if module != "" && keys[module] == executable {
+		if module != "" && keys[module] == Executable {
 			executables = append(executables, module)
 		}
 	}

@@ -27,6 +27,7 @@ func sample() *engine.Comparison {
 	loop.Within = "f"
 	host := row("function", "host", "noise", 3, 3+2.5e-9)
 	host.Inlined = "leaf"
+	host.Label += " with leaf inlined"
 	return &engine.Comparison{
 		Setup: []string{"flags: -O2 -> -O3"},
 		Notes: []string{"a wall time is an estimate"},
@@ -62,7 +63,7 @@ The other way:
   g                    9.00 s -> 6.00 s  -3.00 s
 
 Together these come to +9.00 s of the run's +20.0 s, and leave about +11.0 s unexplained.
-One side inlined leaf into host; together: 3.00 s -> 3.00 s.
+Compared together: host with leaf inlined, 3.00 s -> 3.00 s.
 Not shown: 1 row within noise, 1 smaller change and 1 other change; 0 shows all.
 
 The set-up differs:

@@ -141,8 +141,7 @@ func account(e engine.Explanation) string {
 }
 
 func inlining(host engine.Change) string {
-	name := strings.TrimSuffix(host.Label, " with "+host.Inlined+" inlined")
-	return fmt.Sprintf("One side inlined %s into %s; together: %s.", host.Inlined, name, oldToNew(host))
+	return fmt.Sprintf("Compared together: %s, %s.", host.Label, oldToNew(host))
 }
 
 // otherFacts stands for lines of the set-up, by their names.

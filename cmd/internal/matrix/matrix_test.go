@@ -138,7 +138,7 @@ func TestOverloadsAndInliningAreNamed(t *testing.T) {
 		r.Label, _, _ = strings.Cut(name, "(")
 		m.Rows = append(m.Rows, r)
 	}
-	m.Rows[2].Inlined = "g"
+	m.Rows[2].Label += " with g inlined"
 	wantAll(t, Text(m, usual), `\nf\(int\) `, `\nf\(double\) `, `\nhost with g inlined `)
 }
 

@@ -196,8 +196,6 @@ func label(row engine.Row, isNested bool) string {
 		return "run (total)"
 	case row.Kind == kindRun:
 		return "run"
-	case row.Kind == kindFunction && row.Inlined != "":
-		text += " with " + row.Inlined + " inlined"
 	case row.Kind == kindFunction:
 	case !isNested && (row.Kind == kindLoop || row.Kind == kindRegion):
 		// Only its full name says which function it is in.

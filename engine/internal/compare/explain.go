@@ -26,7 +26,7 @@ type Cause struct {
 
 // Moved reports whether a change is more than noise. A minor one is, since repeats have shown it.
 func (c Change) Moved() bool {
-	return c.Status != same && c.Status != withinNoise && c.Status != unknown
+	return c.Status != same && c.Status != withinNoise && c.Status != unknown && !c.Slight
 }
 
 // Explain returns an explanation of each pair of runs, with at most mostRows causes and parts in each.

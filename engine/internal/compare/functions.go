@@ -29,6 +29,7 @@ type functionIndex struct {
 func matchFunctions(code map[string][]side) *functionRows {
 	f := &functionRows{sides: len(code[functionKind])}
 	family := remember(symbol.Family)
+	agreeOnKeys(code[functionKind])
 	var groups []*group
 	for position, s := range code[functionKind] {
 		own := f.index(position, s)
@@ -43,17 +44,61 @@ func matchFunctions(code map[string][]side) *functionRows {
 	}
 	rows := rowsBy(groups, func(g *group) string { return g.key })
 
-	// An executable has another key in a run that has a second one.
-	rows = joinUnique(rows, f.sides, func(g *group) moduleAndName { return moduleAndName{g.module, g.name} }, always)
-
 	// A function may have moved between the executable and a library.
 	isNamed := func(alike []*row) bool { return !symbol.IsUnknown(alike[0].latest().name) }
 	rows = joinUnique(rows, f.sides, byName, isNamed)
 
 	// Another compiler or profiler may decorate its name in another way.
 	byBareName := func(g *group) moduleAndName { return moduleAndName{g.moduleKey, symbol.Bare(g.name)} }
-	f.rows = joinUnique(rows, f.sides, byBareName, haveNoOverloads)
+	rows = joinUnique(rows, f.sides, byBareName, haveNoOverloads)
+	f.rows = joinNewSignatures(rows, f.sides)
 	return f
+}
+
+// joinNewSignatures joins functions whose arguments have changed: no side has another of that name, and they are in
+// one file. Where their lines are known they must meet, as those of two overloads cannot.
+func joinNewSignatures(rows []*row, sides int) []*row {
+	withoutArguments := func(g *group) moduleAndName {
+		name, _, _ := strings.Cut(g.name, "(")
+		return moduleAndName{g.moduleKey, name}
+	}
+	uses := map[moduleAndName]int{}
+	for _, r := range rows {
+		uses[withoutArguments(r.heaviest())]++
+	}
+	return joinUnique(rows, sides, withoutArguments, func(alike []*row) bool {
+		first := alike[0].heaviest()
+		isElsewhere := func(r *row) bool {
+			g := r.heaviest()
+			return g.file != first.file || g.hasLines() && first.hasLines() && overlap(g, first, 0) == 0
+		}
+		return len(alike) == uses[withoutArguments(first)] && first.file != "" && !slices.ContainsFunc(alike, isElsewhere)
+	})
+}
+
+// agreeOnKeys gives an executable the same key on all sides. A run's one program has the key exe, and any other goes
+// by its own name. Where the sides differ on which is which, the name holds.
+func agreeOnKeys(sides []side) {
+	ownKeys := map[string]string{}
+	for _, s := range sides {
+		for i := range s.items {
+			it := &s.items[i]
+			if it.key == "" { // The user's own SQL may have added the row.
+				it.key = symbol.CodeKey(it.module, it.name)
+			}
+			if moduleKey, _, _ := strings.Cut(it.key, ":"); moduleKey != symbol.Executable {
+				ownKeys[it.module] = moduleKey
+			}
+		}
+	}
+	for _, s := range sides {
+		for i := range s.items {
+			it := &s.items[i]
+			if moduleKey, name, _ := strings.Cut(it.key, ":"); moduleKey == symbol.Executable && ownKeys[it.module] != "" {
+				it.key = ownKeys[it.module] + ":" + name
+			}
+		}
+	}
 }
 
 // haveNoOverloads reports whether the functions of one bare name that show their arguments all have the same.
@@ -71,11 +116,6 @@ func haveNoOverloads(alike []*row) bool {
 func (f *functionRows) index(position int, s side) []*group {
 	index := functionIndex{byName: map[moduleAndName]*group{}, moduleKeys: map[string]string{}}
 	f.ofSide = append(f.ofSide, index)
-	for i := range s.items {
-		if it := &s.items[i]; it.key == "" { // The user's own SQL may have added the row.
-			it.key = symbol.CodeKey(it.module, it.name)
-		}
-	}
 	groups := gather(position, s, func(it *item) string { return it.key })
 	byKey := make(map[string]*group, len(groups))
 	for _, g := range groups {
@@ -138,6 +178,7 @@ func (f *functionRows) describe(units unitsOfInlining) ([]match, map[*row]match)
 	for _, members := range bucket(f.rows, units.leader) {
 		m := units.describe(members, names)
 		m.times = timesOf(f.sides, members...)
+		m.functions = members
 		if !slices.ContainsFunc(m.times, func(times []float64) bool { return times != nil }) {
 			continue
 		}

@@ -41,8 +41,8 @@ func IsWarning(note string) bool { return strings.HasPrefix(note, unrelatedNote)
 // examine keeps the evidence on a pair, and notes if its sides are different programs. runs names the pair.
 func (c *Comparison) examine(ctx context.Context, code *source, pair configPair, tables []*table, runs string) error {
 	functions := tables[kindPosition(functionKind)]
-	old := programOf(pair.old, functions.sides[0])
-	next := programOf(pair.next, functions.sides[1])
+	old := programOf(pair.old, tables, 0)
+	next := programOf(pair.next, tables, 1)
 	unrelated, err := whyUnrelated(ctx, code.db, old, next, functions.matches)
 	if err != nil {
 		return err
@@ -67,8 +67,10 @@ func (c *Comparison) examine(ctx context.Context, code *source, pair configPair,
 type finding struct {
 	fails bool
 	// excess is by how many points it is above the limit.
-	excess   float64
-	sentence string
+	excess float64
+	// isWaiting marks time in MPI or a threading runtime, which mostly follows from other code.
+	isWaiting bool
+	sentence  string
 }
 
 // Judge holds the comparison against limits. It is an error if the comparison means nothing.
@@ -110,12 +112,16 @@ func (c *Comparison) Judge(limits Limits) (Verdict, error) {
 
 func failuresFirst(a, b finding) int {
 	switch {
-	case a.fails == b.fails:
-		return cmp.Compare(b.excess, a.excess)
-	case a.fails:
+	case a.fails && !b.fails:
 		return -1
+	case b.fails && !a.fails:
+		return 1
+	case b.isWaiting && !a.isWaiting:
+		return -1
+	case a.isWaiting && !b.isWaiting:
+		return 1
 	}
-	return 1
+	return cmp.Compare(b.excess, a.excess)
 }
 
 // judgePair returns at least one finding on a pair of runs.

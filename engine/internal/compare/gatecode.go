@@ -16,7 +16,7 @@ import (
 func (c *Comparison) grownCode(functions, modules *table, old, next program) []Change {
 	expected := noise{old: functions.scales[0], next: functions.scales[1]}
 	var grown []Change
-	add := func(kind, label string, times [][]float64) {
+	add := func(kind, label, role string, times [][]float64) {
 		before := times[0]
 		if before == nil {
 			before = make([]float64, functions.sides[0].repeats)
@@ -26,6 +26,7 @@ func (c *Comparison) grownCode(functions, modules *table, old, next program) []C
 		}
 		change := judge(kind, before, times[1], expected, &c.test)
 		change.Label = label
+		change.Role = role
 		change.Old.Valid = times[0] != nil
 		grown = append(grown, change)
 	}
@@ -33,33 +34,20 @@ func (c *Comparison) grownCode(functions, modules *table, old, next program) []C
 	stripped := slices.Concat(old.stripped, next.stripped)
 	slices.Sort(stripped)
 	stripped = slices.Compact(stripped)
-	hidden := namesIn(stripped, functions)
+	moduleKey := remember(symbol.ModuleKey)
+	isHidden := func(function *row) bool {
+		return slices.ContainsFunc(function.groups, func(g *group) bool { return slices.Contains(stripped, moduleKey(g.module)) })
+	}
 	for _, m := range functions.matches {
-		if !hidden[m.name] {
-			add(functionKind, m.label, m.times)
+		if !slices.ContainsFunc(m.functions, isHidden) {
+			add(functionKind, m.label, m.role, m.times)
 		}
 	}
 	for _, key := range stripped {
 		name, times := timesOfModule(key, modules)
-		add(moduleKind, name+" as a whole", times)
+		add(moduleKind, name+" as a whole", "", times)
 	}
 	return grown
-}
-
-// namesIn returns each name that a row can have if its function is in a module with one of the keys.
-func namesIn(moduleKeys []string, functions *table) map[string]bool {
-	names := map[string]bool{}
-	keyOf := remember(symbol.ModuleKey)
-	for _, s := range functions.sides {
-		for _, it := range s.items {
-			if slices.Contains(moduleKeys, keyOf(it.module)) {
-				name := symbol.Family(it.name)
-				names[name] = true
-				names[name+" in "+moduleName(&group{item: it})] = true
-			}
-		}
-	}
-	return names
 }
 
 // timesOfModule returns the latest name of the module with a key, and its times as a match has them.
@@ -112,7 +100,10 @@ func judgeFunction(function Change, unit string, share, limit float64) finding {
 	if !function.Old.Valid {
 		how = "is added and takes"
 	}
-	f := finding{fails: true, excess: share - limit}
+	f := finding{fails: true, excess: share - limit, isWaiting: function.IsWaiting()}
+	if f.isWaiting {
+		function.Label += " (waiting)"
+	}
 	f.sentence = fmt.Sprintf("%s %s %s %s, which is %.1f%% of the run, above the limit of %g%%",
 		function.Label, how, spellAmount(function.Delta()), unit, share, limit)
 	if !function.P.Valid && (function.Status == withinNoise || function.Status == same) {

@@ -100,6 +100,9 @@ func TestInlining(t *testing.T) {
 			none.with("f", 10, 40, 9, at(2, 0.5)).with("g", 50, 60, 9), none.with("f", 10, 40, 9).with("g", 50, 60, 9, at(2, 0.5)),
 			[]string{"f [9.5] [9]", "g [9] [9.5]"},
 		},
+		"an overload on other lines": {
+			none.with("f(int)", 10, 30, 8), none.with("f(long)", 40, 60, 7), []string{"f(int) [8] []", "f(long) [] [7]"},
+		},
 		"two instances of a template": {
 			none.with("f<int>()", 10, 30, 0, at(20, 8)), none.with("f<float>()", 10, 30, 0, at(20, 7)),
 			[]string{"f<int>() [8] []", "f<float>() [] [7]"},
@@ -115,6 +118,13 @@ func TestInlining(t *testing.T) {
 		if diff := cmp.Diff(c.want, got, inAnyOrder) + cmp.Diff(c.want, mirrored, inAnyOrder); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
+	}
+}
+
+func TestAFunctionKeepsItsRowWhenItsArgumentsChange(t *testing.T) {
+	functions := matchBuilds(build{}.with("f(int)", 10, 30, 8), build{}.with("f(long)", 11, 31, 7))[functionKind]
+	if len(functions) != 1 || fmt.Sprint(functions[0].name, functions[0].times) != "f(long)[[8] [7]]" {
+		t.Errorf("got %+v", functions)
 	}
 }
 

@@ -22,6 +22,7 @@ type Change struct {
 	Within   string
 	Role     string
 	Inlined  string
+	Slight   bool
 
 	OldRepeats, NewRepeats int
 }
@@ -115,12 +116,13 @@ func (n noise) countingLimit(c Change, oldRepeats, newRepeats int) float64 {
 // judge gives the repeats of two sides their medians, their p-value and their status. Either side may be nil.
 func judge(kind string, old, next []float64, expected noise, test *stats.RankTest) Change {
 	c := Change{Kind: kind, Old: median(old), New: median(next), OldRepeats: len(old), NewRepeats: len(next)}
-	if next == nil {
-		c.Status = removed
-		return c
-	}
-	if old == nil {
+	if old == nil || next == nil {
 		c.Status = added
+		if next == nil {
+			c.Status = removed
+		}
+		limit := expected.countingLimit(c, max(len(old), 1), max(len(next), 1))
+		c.Slight = kind != runKind && (expected.isSmall(c) || math.Abs(c.Delta()) <= limit)
 		return c
 	}
 	c.P = pValue(test, old, next)

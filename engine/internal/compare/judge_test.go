@@ -11,6 +11,16 @@ func five(time float64) []float64 {
 	return []float64{time - 0.002, time - 0.001, time, time + 0.001, time + 0.002}
 }
 
+func TestCodeOfAFewSamplesHasNotMoved(t *testing.T) {
+	sampled := noise{old: scale{period: 0.005}, next: scale{period: 0.005}}
+	// Four samples are two standard errors from none.
+	for time, moved := range map[float64]bool{0: false, 0.019: false, 0.025: true} {
+		if got := judge("function", nil, []float64{time}, sampled, nil); got.Moved() != moved || got.Status != added {
+			t.Errorf("%g s give %+v", time, got)
+		}
+	}
+}
+
 func TestJudge(t *testing.T) {
 	one := func(time float64) []float64 { return []float64{time} }
 	sampled := noise{old: scale{period: 0.005}, next: scale{period: 0.005}}

@@ -75,7 +75,7 @@ func Builds(ctx context.Context, db *script.Session, operands []Operand) (*Matri
 		}
 		sortBySpread(m.Rows[first:])
 	}
-	m.noteStrangers(configs, tables[kindPosition(functionKind)])
+	m.noteStrangers(configs, tables)
 	return m, ctx.Err()
 }
 
@@ -93,18 +93,11 @@ func (m *Matrix) noteOn(t *table) {
 }
 
 // noteStrangers names the sides that have no function of their own in common with any other.
-func (m *Matrix) noteStrangers(configs []*config, functions *table) {
-	hasKin := make([]bool, len(configs))
-	for _, function := range functions.matches {
-		if isShared(function) {
-			for position, times := range function.times {
-				hasKin[position] = hasKin[position] || times != nil
-			}
-		}
-	}
+func (m *Matrix) noteStrangers(configs []*config, tables []*table) {
+	hasKin := haveKin(tables[kindPosition(functionKind)].matches, len(configs))
 	var names []string
 	for position, c := range configs {
-		p := programOf(c, functions.sides[position])
+		p := programOf(c, tables, position)
 		if !hasKin[position] && p.blindness() == "" && !p.isAllMain() {
 			names = append(names, m.Sides[position].Name)
 		}

@@ -122,6 +122,8 @@ func areDisjoint(rows []*row) bool {
 // match is one piece of code with its times. The fields of Change with the same names say what the texts are.
 type match struct {
 	name, label, within, role, inlined string
+	// functions has the rows that a function's match is made of: several where one is inlined into another.
+	functions []*row
 	// labelOfChange takes the place of label in a diff, where there is an old side and a new one. It may be empty.
 	labelOfChange string
 	// times has, for each side, the time in each repeat: zero in one that never sampled the code.

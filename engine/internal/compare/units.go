@@ -59,7 +59,9 @@ func (u unitsOfInlining) describe(members []*row, namesOf func(*row) (name, labe
 		role: members[0].heaviest().role, inlined: strings.Join(guests, ", "),
 	}
 	if len(guests) > 0 && len(names) > 0 {
-		m.name += " with " + m.inlined + " inlined"
+		suffix := " with " + m.inlined + " inlined"
+		m.name += suffix
+		m.label += suffix
 		return m
 	}
 	// The lines do not tell which one took in the other.

@@ -1,16 +1,12 @@
 package compare
 
 import (
-	"context"
-	"database/sql"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/perfql/perfql/engine/internal/script"
 	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/schema"
 )
@@ -19,6 +15,7 @@ import (
 type program struct {
 	*config
 	functions []item
+	places    []item // its loops and regions
 	// stripped has the keys of the modules that are mostly without symbols.
 	stripped []string
 	// hasSymbols is true if its executable, or else its own code as a whole, is mostly named.
@@ -39,11 +36,13 @@ func (n naming) with(it item) naming {
 
 func (n naming) isStripped() bool { return n.unnamed > n.named }
 
-func programOf(c *config, functions side) program {
-	p := program{config: c, functions: functions.items}
+// programOf returns the program of the side at a position in the tables.
+func programOf(c *config, tables []*table, position int) program {
+	itemsOf := func(kind string) []item { return tables[kindPosition(kind)].sides[position].items }
+	p := program{config: c, functions: itemsOf(functionKind), places: slices.Concat(itemsOf(loopKind), itemsOf(regionKind))}
 	var own naming
 	byModule := map[string]naming{}
-	for _, it := range functions.items {
+	for _, it := range p.functions {
 		byModule[it.module] = byModule[it.module].with(it)
 		if isOwn(it.role) {
 			own = own.with(it)
@@ -51,12 +50,11 @@ func programOf(c *config, functions side) program {
 	}
 	p.hasSymbols = !own.isStripped()
 	for module, names := range byModule {
-		_, isLibrary := symbol.Library(module)
 		switch {
 		case symbol.IsPseudo(module):
 		case names.isStripped():
 			p.stripped = append(p.stripped, symbol.ModuleKey(module))
-		case !isLibrary && names.named > 0:
+		case !isLibrary(module) && names.named > 0:
 			p.hasSymbols = true
 		}
 	}
@@ -102,44 +100,6 @@ func isTelling(role, shortName string) bool {
 	return isOwn(role) && !isUnnamed(shortName) && !commonNames().MatchString(shortName)
 }
 
-// whyUnrelated says why two sides are different programs. It is empty if they may be one.
-func whyUnrelated(ctx context.Context, db *script.Session, old, next program, functions []match) (string, error) {
-	oldScript := old.script()
-	newScript := next.script()
-	if oldScript != "" && newScript != "" && oldScript != newScript {
-		return fmt.Sprintf("%s runs %s, and %s runs %s", old.report, oldScript, next.report, newScript), nil
-	}
-	if old.blindness() != "" || next.blindness() != "" || slices.ContainsFunc(functions, isShared) {
-		return "", nil
-	}
-	if old.isAllMain() || next.isAllMain() {
-		// Inlining may have left no other function, so the names around the code must decide.
-		if shareSource(old, next) {
-			return "", nil
-		}
-		isOne, err := haveOneApp(ctx, db, old.report, next.report)
-		if isOne || err != nil {
-			return "", err
-		}
-	}
-	return fmt.Sprintf("%s and %s share no function of their own, main aside", old.report, next.report), nil
-}
-
-// isShared reports whether two sides or more have a function that tells their program from others.
-func isShared(m match) bool {
-	sides := 0
-	for _, times := range m.times {
-		if times != nil {
-			sides++
-		}
-	}
-	if sides < 2 {
-		return false
-	}
-	name, _, _ := strings.Cut(m.label, " in ") // The module follows where two rows have one name.
-	return isTelling(m.role, name) || m.inlined != "" && isTelling(m.role, m.inlined)
-}
-
 // isAllMain reports whether the program's own time is in main and the like, but for a few stray samples.
 func (p program) isAllMain() bool {
 	const strayShare = 0.05
@@ -153,26 +113,6 @@ func (p program) isAllMain() bool {
 		}
 	}
 	return telling == 0 || telling < strayShare*own
-}
-
-// shareSource reports whether both have code of their own from a source file whose name is not every program's.
-func shareSource(old, next program) bool {
-	files := map[string]bool{}
-	for _, it := range old.functions {
-		isHeader := path.Ext(it.file) == "" || strings.HasPrefix(path.Ext(it.file), ".h")
-		if isOwn(it.role) && !isHeader && !strings.HasPrefix(it.file, "main.") {
-			files[it.file] = true
-		}
-	}
-	return slices.ContainsFunc(next.functions, func(it item) bool { return isOwn(it.role) && files[it.file] })
-}
-
-// haveOneApp reports whether two reports are one, or are of an application whose name is not the compiler's default.
-func haveOneApp(ctx context.Context, db *script.Session, old, next string) (isOne bool, err error) {
-	const query = `SELECT count(*) > 0 FROM runs a JOIN runs b USING (app)
-		WHERE a.report = $1 AND b.report = $2 AND (app <> 'a.out' OR a.report = b.report)`
-	err = db.Each(ctx, func(rows *sql.Rows) error { return rows.Scan(&isOne) }, query, old, next)
-	return isOne, err
 }
 
 var interpreters = sync.OnceValue(func() *regexp.Regexp {
