@@ -116,6 +116,15 @@ func TestDiffAndModulesAgree(t *testing.T) {
 	db.want("SELECT old_s, clock_s FROM changes, modules() WHERE kind = 'module'", "7.00|7.00")
 }
 
+func TestAFunctionTakesNoLongerThanItsRun(t *testing.T) {
+	db := experiments(t, map[string]madeup.Experiment{"a": {App: "a", Runs: []madeup.Run{{
+		Label: "r", Processes: 1, Threads: 2, Wall: 10,
+		Functions: []madeup.Function{{Name: "f._omp_fn.0", Times: []float64{9, 1}}, {Name: "f._omp_fn.1", Times: []float64{1, 9}}},
+	}}}})
+	db.diff("a", "a")
+	db.want("SELECT name, old_s FROM changes WHERE kind = 'function'", "f|10")
+}
+
 func TestDiffOfWhatIsNotStored(t *testing.T) {
 	_, err := open(t, engine.Options{}).Diff(t.Context(), engine.LoadOptions{}, "nightly:t1", "other")
 	if !errors.Is(err, engine.ErrNotStored) || strings.Contains(err.Error(), "--") {

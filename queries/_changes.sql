@@ -8,6 +8,8 @@
 -- column series, nth: the first point after the change
 -- column old_nth: the last one before it
 -- column old, new: the medians on both sides, in the unit
+-- column run_pct, in_place_of: as in the query changes
+-- column explains: true for a function unless it is known to make up under a quarter of the run's change
 -- column place: the row's order among those of its night: the run, then the code that explains most
 CREATE OR REPLACE TEMP MACRO _changes(of_nights, least_pct := 1) AS TABLE
 WITH long_series AS MATERIALIZED (
@@ -59,23 +61,39 @@ WITH long_series AS MATERIALIZED (
     FROM stretches LEFT JOIN (
         SELECT stretch, list(nights ORDER BY code) AS nights, list(amounts ORDER BY code) AS amounts
         FROM tracks GROUP BY stretch) USING (stretch)
+), moved AS MATERIALIZED (
+    SELECT *, new - old AS delta, coalesce(role IN ('sync', 'mpi'), false) AS waits
+    FROM found LEFT JOIN (SELECT stretch, code, function, short_name, role FROM tracks) USING (stretch, code)
+), rivals AS (
+    -- Inlining, a new name and new arguments all end one function and give about as much to another.
+    SELECT a.stretch, a.night, a.code, b.code AS other, coalesce(b.short_name, b.function) AS in_place_of,
+           a.delta + b.delta AS net
+    FROM moved a JOIN moved b USING (stretch, night)
+    WHERE a.code > 0 AND b.code > 0 AND 0 IN (a.old, a.new, b.old, b.new) AND abs(net) <= abs(a.delta - b.delta) / 10
+), swaps AS (
+    FROM rivals
+    QUALIFY row_number() OVER (PARTITION BY stretch, night, code ORDER BY abs(net), other) = 1
+        AND row_number() OVER (PARTITION BY stretch, night, other ORDER BY abs(net), code) = 1
 ), weighed AS (
     -- Workers wait for slow code, so waiting counts only for what the other code's change leaves of it.
-    SELECT *, new - old AS delta, role IN ('sync', 'mpi') AS waits,
-           sum(CASE WHEN code > 0 AND waits IS NOT TRUE THEN abs(new - old) ELSE 0 END)
-               OVER (PARTITION BY stretch, night, new > old) AS working,
-           max(CASE WHEN code = 0 THEN new > old END) OVER (PARTITION BY stretch, night) AS run_grew
-    FROM found LEFT JOIN (SELECT stretch, code, function, short_name, role FROM tracks) USING (stretch, code)
+    -- Waiting that changes all alone has cost nothing.
+    SELECT *, coalesce(net, delta) AS own,
+           sum(CASE WHEN code > 0 AND NOT waits THEN abs(own) ELSE 0 END)
+               OVER (PARTITION BY stretch, night, own > 0) AS working,
+           max(CASE WHEN code = 0 THEN delta END) OVER (PARTITION BY stretch, night) AS run_delta
+    FROM moved LEFT JOIN swaps USING (stretch, night, code)
+    QUALIFY NOT bool_and(waits) OVER (PARTITION BY stretch, night)
 )
 SELECT series, nth, old_nth, CASE WHEN code = 0 THEN 'run' ELSE 'function' END AS kind,
        CASE WHEN code > 0 THEN coalesce(short_name, function) WHEN has_wall THEN 'wall time' ELSE 'total' END AS name,
        function, CASE WHEN code = 0 THEN run_unit ELSE code_unit END AS unit,
        round(old, 9) AS old, round(new, 9) AS new, 100 * round(delta, 9) / nullif(round(old, 9), 0) AS delta_pct,
-       nights_before, nights_after,
-       row_number() OVER (PARTITION BY stretch, night ORDER BY code > 0, (delta > 0) <> run_grew,
-                          round(abs(delta) - CASE WHEN waits THEN working ELSE 0 END, 9) DESC, delta < 0, code) AS place
+       100 * round(delta, 9) / CASE WHEN code = 0 THEN nullif(round(old, 9), 0) ELSE old_whole END AS run_pct,
+       CASE WHEN delta > 0 THEN in_place_of END AS in_place_of, nights_before, nights_after,
+       code > 0 AND (run_delta IS NULL OR code_unit <> run_unit OR own / run_delta >= 0.25) AS explains,
+       row_number() OVER (PARTITION BY stretch, night ORDER BY code > 0, (own > 0) <> (run_delta > 0),
+                          round(abs(own) - CASE WHEN waits THEN working ELSE 0 END, 9) DESC, delta < 0, code) AS place
 FROM weighed JOIN (
-    SELECT stretch, night, series, nth, has_wall,
-           lag(CASE WHEN coalesce(run_amount, whole) IS NOT NULL THEN nth END IGNORE NULLS)
-               OVER (PARTITION BY stretch ORDER BY night) AS old_nth
-    FROM points) USING (stretch, night)
+    SELECT stretch, night, series, nth, has_wall, lag(whole IGNORE NULLS) OVER so_far AS old_whole,
+           lag(CASE WHEN coalesce(run_amount, whole) IS NOT NULL THEN nth END IGNORE NULLS) OVER so_far AS old_nth
+    FROM points WINDOW so_far AS (PARTITION BY stretch ORDER BY night)) USING (stretch, night)

@@ -23,7 +23,9 @@ WITH executions AS MATERIALIZED (
                AS preference
     FROM executions
 ), points AS (
-    -- A comparison's pages round the wall time. A name keeps all its versions, but for what its comparisons repeat.
+    -- A run is left out if a preferred one of the same origin has its wall time, to the two decimals of a comparison's
+    -- pages. A name keeps all its versions, but for what its comparisons repeat.
+    -- switches marks a version with other workers than the last. More of those than counts of workers take turns.
     SELECT *, count(*) OVER (PARTITION BY report) AS configs,
            count(*) OVER (PARTITION BY report, workers, CASE WHEN NOT is_versioned THEN (setup_key, started_at) END)
                AS rivals,

@@ -11,6 +11,8 @@
 -- column name: a function's short name; for the run, wall time, or total if it has only a cost
 -- column old_s, new_s: the medians of the reports before and after, up to the next change; NULL in another unit
 -- column delta_pct: new against old; NULL for a function that is new
+-- column run_pct: the change as a share of the run before it
+-- column in_place_of: a function that lost about as much while one of the two began or ended, as with inlining
 -- column tags: the tags and the workers that differ between the two reports, as in commit 3f2a1c -> 9b04e7
 -- column old_report: the last report before the change
 -- column old_tags, new_tags: all tags of the two reports
@@ -24,8 +26,8 @@
 -- context: series, app, run, unit
 -- note unit = s:
 -- subject: name, report, tags
--- optional: function, old_tags, new_tags, nights_before, nights_after, old_report, measured_at, run, app, series
--- chart bar: x=report,name y=delta_pct
+-- optional: function, old_tags, new_tags, nights_before, nights_after, old_report, measured_at, run, app, series, run_pct
+-- chart bar: x=report,name y=run_pct
 WITH all_nights AS MATERIALIZED (FROM _nights()),
 sides AS (
     SELECT c.*, later.app, later.report, later.run, later.measured_at, earlier.report AS old_report,
@@ -38,6 +40,7 @@ sides AS (
 )
 SELECT series, app, report, run, kind, name,
        CASE WHEN unit = 's' THEN old END AS old_s, CASE WHEN unit = 's' THEN new END AS new_s, delta_pct,
+       run_pct, in_place_of,
        -- A full commit hash is cut to ten digits.
        nullif(regexp_replace(array_to_string([
            concat(tag, ' ', coalesce(old_facts[tag], 'none'), ' -> ', coalesce(new_facts[tag], 'none'))

@@ -8,7 +8,8 @@
 -- column measured_at: when the experiment began or, for a lone table, when it was loaded
 -- column change_pct: the wall time against that of the run before it in the series
 -- column best_s: the shortest wall time so far
--- column lasting: what the query changes finds here: the run's change, and the function that explains most
+-- column lasting: what the query changes finds here: the run's change, and the function that explains most, if that is a
+--     quarter of it or more
 -- versions: all
 -- needs runs WHERE wall_s IS NOT NULL: a wall time
 -- context: series, app, report, run
@@ -17,7 +18,7 @@
 WITH all_nights AS MATERIALIZED (FROM _nights()),
 marks AS (
     SELECT series, nth, concat_ws(' ', min(printf('%+.1f%%', delta_pct)) FILTER (kind = 'run'),
-                                  arg_min(name, place) FILTER (kind = 'function')) AS lasting
+                                  coalesce(arg_min(name, place) FILTER (explains), 'unexplained')) AS lasting
     FROM _changes('all_nights') GROUP BY series, nth
 )
 SELECT app, report, run, measured_at, workers, repeats, wall_s,

@@ -138,11 +138,12 @@ func TestChangesNameTheCode(t *testing.T) {
 		0: {40, 48}, 1: {0, 11}, 2: {12, 0}, 3: {20, 23}, 4: {5, 5}, 5: {1, 1.1}, madeup.Hot: {1, 14},
 	})
 	db.want("SELECT kind, name, old_s, new_s, delta_pct FROM changes()",
-		"run|wall time|100|110|10", "function|f1|0|11|NULL", "function|f0|40|48|20", "function|f3|20|23|15",
-		"function|f7|1|14|1300", "function|f2|12|0|-100")
+		"run|wall time|100|110|10", "function|f0|40|48|20", "function|f3|20|23|15",
+		"function|f7|1|14|1300", "function|f1|0|11|NULL", "function|f2|12|0|-100")
+	db.want("SELECT name, in_place_of, run_pct FROM changes() WHERE in_place_of IS NOT NULL", "f1|f2|11")
 	db.want("SELECT DISTINCT series, report, old_report, tags, old_tags['branch'], new_tags['commit'], nights_after FROM changes()",
 		"n|n@5|n@4|commit c4 -> c5|main|c5|4")
-	db.want("SELECT report, lasting FROM history() WHERE lasting IS NOT NULL", "n@5|+10.0% f1")
+	db.want("SELECT report, lasting FROM history() WHERE lasting IS NOT NULL", "n@5|+10.0% f0")
 	db.want("FROM changes(min_pct := 15)")
 
 	db.rows(`UPDATE reports SET tags = MAP {'commit': repeat('ab12', 10)} WHERE version = 5;
@@ -152,6 +153,14 @@ func TestChangesNameTheCode(t *testing.T) {
 	// Parts of one function add up, whatever they are called.
 	db.rows("UPDATE functions SET code_key = 'f1' WHERE function = 'f2'")
 	db.want("SELECT old_s, new_s FROM changes() WHERE name IN ('f1', 'f2')", "12|11")
+}
+
+func TestChangesBlameNoBystander(t *testing.T) {
+	db := stepped(t, [2]float64{100, 120}, map[int][2]float64{0: {10, 14}})
+	db.want("SELECT lasting FROM history() WHERE lasting IS NOT NULL", "+20.0% unexplained")
+
+	db = stepped(t, [2]float64{100, 100}, map[int][2]float64{madeup.Hot: {1, 14}})
+	db.want("FROM changes()")
 }
 
 func TestChangesOfOtherProfiles(t *testing.T) {

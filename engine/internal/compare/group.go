@@ -3,6 +3,8 @@ package compare
 import (
 	"cmp"
 	"slices"
+
+	"github.com/perfql/perfql/engine/internal/stats"
 )
 
 // group is the items of one side that count as one piece of code.
@@ -33,7 +35,7 @@ func gather[K comparable](position int, s side, keyOf func(*item) K) []*group {
 			byKey[key] = g
 			groups = append(groups, g)
 		}
-		g.times[it.repeat] += it.amount
+		g.times[it.repeat] = stats.AddWithin(g.times[it.repeat], it.amount, s.limit)
 		g.total += it.amount / float64(s.repeats)
 	}
 	return groups

@@ -42,7 +42,7 @@ func matchBuilds(builds ...build) map[string][]match {
 	for _, b := range builds {
 		items := map[string][]item{functionKind: slices.Clone(b.functions), loopKind: b.loops}
 		for _, kind := range codeKinds {
-			code[kind] = append(code[kind], side{1, items[kind]})
+			code[kind] = append(code[kind], side{repeats: 1, items: items[kind]})
 		}
 	}
 	return matchCode(code)

@@ -31,6 +31,8 @@ type item struct {
 type side struct {
 	repeats int
 	items   []item
+	// limit is the most that a sum of its items can be, or 0 if that is unknown.
+	limit float64
 }
 
 // storedItem is a row of queries/diff/items.sql or costs.sql. Which figure counts depends on the other sides.

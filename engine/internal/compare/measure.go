@@ -91,7 +91,11 @@ func timeTable(p profile, kind string, configs []*config) *table {
 		t.note = kind + " rows compare time_s, which hides serial code: a side lacks the slowest thread's time"
 	}
 	for _, c := range configs {
-		t.sides = append(t.sides, p.side(c, kind, hidesSerial))
+		code := p.side(c, kind, hidesSerial)
+		if len(c.walls) > 0 {
+			code.limit = slices.Max(c.walls)
+		}
+		t.sides = append(t.sides, code)
 		s := scale{total: median(c.walls).Float64}
 		if kind != regionKind { // Regions are timed by a clock, so counting samples adds no error.
 			s.period = c.samplePeriod

@@ -76,7 +76,7 @@ func seriesOf(values []driver.Value) (stats.Series, error) {
 		return series, errListsDiffer
 	}
 	for i := range nights {
-		sums, err := sumByNight(numbersOf(nights[i]), numbersOf(amounts[i]), len(series.Run))
+		sums, err := sumByNight(numbersOf(nights[i]), numbersOf(amounts[i]), series.Whole)
 		if err != nil {
 			return series, err
 		}
@@ -85,16 +85,19 @@ func seriesOf(values []driver.Value) (stats.Series, error) {
 	return series, nil
 }
 
-func sumByNight(nights, amounts []float64, length int) ([]float64, error) {
+// sumByNight adds up a function's parts. Different threads may be the slowest in each, so no sum exceeds the whole.
+func sumByNight(nights, amounts, wholes []float64) ([]float64, error) {
 	if len(nights) != len(amounts) {
 		return nil, errListsDiffer
 	}
+	length := len(wholes)
 	sums := make([]float64, length)
 	for i, night := range nights {
 		if math.IsNaN(night) || night < 1 || night > float64(length) {
 			return nil, errListsDiffer
 		}
-		sums[int(night)-1] += amounts[i]
+		at := int(night) - 1
+		sums[at] = stats.AddWithin(sums[at], amounts[i], wholes[at])
 	}
 	return sums, nil
 }
