@@ -35,7 +35,8 @@ func WhyParams() []queries.Param {
 	}
 }
 
-// Why diagnoses one run of each report, and returns those with most to gain first. WhyParams lists its parameters.
+// Why diagnoses the largest run of each report, or each side of one that compares several, and returns those with
+// most to gain first. WhyParams lists its parameters.
 // With function or loop it returns the reports that have that code, and fills in Code.
 // What it leaves out goes to Options.Notify.
 func (db *DB) Why(ctx context.Context, params Params) ([]Diagnosis, error) {

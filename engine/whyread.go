@@ -60,7 +60,7 @@ func whyQuery(name string) *queries.Query {
 
 // script returns a query with the filters, and with values for parameters of its own.
 func (w *whyReader) script(q *queries.Query, own Params) Script {
-	defaults := Params{}
+	defaults := Params{"which": "sides"}
 	maps.Copy(defaults, w.filters)
 	if _, isNamed := w.filters["run"]; isNamed {
 		defaults["which"] = "all"

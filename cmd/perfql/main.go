@@ -78,7 +78,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return p.fail(ctx, cmd, err)
 	}
 	switch {
-	case p.someLoadFailed:
+	case len(p.loadFailures) > 0:
 		return statusError
 	case gateFailed:
 		return statusGate

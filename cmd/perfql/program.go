@@ -19,8 +19,8 @@ type program struct {
 	stdin io.Reader
 	flags flags
 
-	// someLoadFailed is set if the command went on without a report that could not be loaded.
-	someLoadFailed bool
+	// loadFailures has the reports that could not be loaded, if the command went on without them.
+	loadFailures []error
 }
 
 // action makes the function that runs a command.
@@ -88,12 +88,12 @@ func (p *program) loadTemporarily(ctx context.Context, paths []string) error {
 	options := p.Loading
 	options.Temporary = true
 	summary, err := p.LoadQuietly(ctx, options, paths)
-	_, reportsFailed := errors.AsType[*engine.LoadError](err)
+	failed, reportsFailed := errors.AsType[*engine.LoadError](err)
 	if !reportsFailed || len(summary.Reports) == 0 {
 		return err
 	}
 	p.Complain(err)
-	p.someLoadFailed = true
+	p.loadFailures = failed.Errors
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/perfql/perfql/cmd/internal/page"
-	"github.com/perfql/perfql/internal/atomicfile"
 )
 
 func (p *program) reportCommand() *cobra.Command {
@@ -15,30 +14,35 @@ func (p *program) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [PATH...] -o FILE.html",
 		Short: "Write one page of findings that works offline",
-		Long: `Writes the findings, and then for each application its hotspots, functions with
-their loops, scaling and load balance. It shows the latest version of each report,
-and makes no outside request.`,
+		Long: `Writes a line for each application, most to gain first. Each leads to its diagnosis,
+hotspots, loops, flame graph, scaling and load balance. The page shows the latest
+version of each report, and makes no outside request.`,
 		Example: `  perfql report ~/runs -o runs.html
   perfql report --db runs.duckdb -p app=lulesh -o lulesh.html`,
 		RunE: action(func(ctx context.Context, paths []string) error {
 			if file == "" {
 				return usageError{errors.New("give the page's name with -o FILE.html")}
 			}
-			return p.withReports(ctx, paths, func() error {
-				if err := p.DB.CheckOutput(file); err != nil {
-					return err
-				}
-				html, err := page.Build(ctx, p.DB, p.Params)
-				if err != nil {
-					return err
-				}
-				return atomicfile.Write(file, html)
-			})
+			return p.withReports(ctx, paths, func() error { return p.report(ctx, file) })
 		}),
 	}
 	p.addLoadFlags(cmd)
-	cmd.Flags().StringVarP(&file, "output", "o", "", "the `file` to write")
+	cmd.Flags().StringVarP(&file, "output", "o", "", "the `file` to write, or - for standard output")
 	cmd.Flags().StringArrayVarP(&p.flags.params, "param", "p", nil,
-		"`name=value` of the filters report and app, or versions=all")
+		"`name=value` of report, app, run, top or versions, or of scaling's mode or pool")
 	return cmd
+}
+
+func (p *program) report(ctx context.Context, file string) error {
+	options := page.Options{Params: p.Params}
+	for _, failure := range p.loadFailures {
+		options.Failures = append(options.Failures, failure.Error())
+	}
+	return p.WithFile(file, nil, func() error {
+		html, err := page.Findings(ctx, p.DB, options)
+		if err != nil {
+			return err
+		}
+		return p.WriteDocument(html)
+	})
 }

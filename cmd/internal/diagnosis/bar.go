@@ -52,11 +52,14 @@ func drawBar(parts []engine.BudgetPart, width int) string {
 	return b.String()
 }
 
+// PartSize gives a part's time and share.
+func PartSize(part engine.BudgetPart) string { return amount(part.TimeS, &part.SharePct, nil) }
+
 // legend returns each part's character, name and size.
 func legend(parts []engine.BudgetPart) []string {
 	var entries []string
 	for _, part := range parts {
-		entries = append(entries, join(" ", symbol(part), part.Part, amount(part.TimeS, &part.SharePct, nil)))
+		entries = append(entries, join(" ", symbol(part), part.Part, PartSize(part)))
 	}
 	return entries
 }

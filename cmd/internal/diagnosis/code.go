@@ -63,7 +63,7 @@ func (d *document) addFacts(run engine.Diagnosis, code engine.Code) {
 		own = join(" on the clock, and ", own, amount(nil, nil, code.CoveragePct))
 	}
 	if len(code.Callees) > 0 {
-		own = join("; ", own, around("", percent(code.WithCalleesPct), " of the profile with its callees"))
+		own = join("; ", own, around("", Percent(code.WithCalleesPct), " of the profile with its callees"))
 	}
 	d.add(prose, around("Time: ", own, "."))
 	if t := code.Threads; t != nil {
@@ -72,7 +72,7 @@ func (d *document) addFacts(run engine.Diagnosis, code engine.Code) {
 	if code.ExplainedPct == nil {
 		d.add(prose, "The report has no call chains for it.")
 	} else {
-		d.add(prose, "Call chains explain "+percent(code.ExplainedPct)+" of it.")
+		d.add(prose, "Call chains explain "+Percent(code.ExplainedPct)+" of it.")
 	}
 	if code.LoopID == nil {
 		return
@@ -116,7 +116,7 @@ func addList[Item any](d *document, name string, items []Item, add func(*documen
 }
 
 func (d *document) addCall(call engine.Call) {
-	d.addItem("- ", percent(&call.SharePct)+": "+at(call.Name, call.Location))
+	d.addItem("- ", Percent(&call.SharePct)+": "+at(call.Name, call.Location))
 }
 
 func (d *document) addLoop(loop engine.LoopCost) {

@@ -62,11 +62,18 @@ func view(all []engine.Diagnosis) document {
 }
 
 // title names a run and gives its size.
-func title(d engine.Diagnosis) string {
-	name := d.Report
+func title(d engine.Diagnosis) string { return join(": ", RunName(d), RunSize(d)) }
+
+// RunName returns the report's name, with the run's if it has several.
+func RunName(d engine.Diagnosis) string {
 	if d.Runs > 1 {
-		name += ", run " + d.Run
+		return d.Report + ", run " + d.Run
 	}
+	return d.Report
+}
+
+// RunSize gives a run's workers and wall time, as far as those are known.
+func RunSize(d engine.Diagnosis) string {
 	workers := ""
 	if d.Workers != nil {
 		workers = count(int(*d.Workers), "worker")
@@ -75,7 +82,7 @@ func title(d engine.Diagnosis) string {
 	if d.WallEstimated {
 		wall = around("about ", wall, "")
 	}
-	return join(": ", name, join(", ", workers, wall))
+	return join(", ", workers, wall)
 }
 
 // The functions below return "" for what is unknown, and pass "" on, so that a sentence leaves it out.
@@ -100,7 +107,8 @@ func seconds(value *float64) string {
 	return number(*value) + unbroken + "s"
 }
 
-func percent(value *float64) string {
+// Percent rounds a percentage to one decimal.
+func Percent(value *float64) string {
 	switch {
 	case value == nil:
 		return ""
@@ -112,9 +120,9 @@ func percent(value *float64) string {
 
 // amount gives a time with its share of the wall time, or else with its share of the samples.
 func amount(timeS, wallPct, coveragePct *float64) string {
-	share := percent(wallPct)
+	share := Percent(wallPct)
 	if share == "" {
-		share = around("", percent(coveragePct), " of the profile")
+		share = around("", Percent(coveragePct), " of the profile")
 	}
 	if timeS == nil {
 		return share
@@ -122,7 +130,8 @@ func amount(timeS, wallPct, coveragePct *float64) string {
 	return seconds(timeS) + around(unbroken+"(", share, ")")
 }
 
-func gain(gainS, gainPct *float64) string {
+// Gain says how much could be saved.
+func Gain(gainS, gainPct *float64) string {
 	if gainS == nil {
 		return ""
 	}

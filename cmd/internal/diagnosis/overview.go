@@ -27,7 +27,7 @@ func runView(d engine.Diagnosis, explained int) document {
 		doc.addGap()
 		marker := fmt.Sprintf("%d. ", i+1)
 		if i >= explained {
-			doc.addItem(marker, join(". ", headline(cost), gain(cost.GainS, cost.GainPct)))
+			doc.addItem(marker, join(". ", headline(cost), Gain(cost.GainS, cost.GainPct)))
 			continue
 		}
 		doc.addItem(marker, headline(cost))
@@ -42,16 +42,23 @@ func runView(d engine.Diagnosis, explained int) document {
 	return doc
 }
 
-func headline(cost engine.Cost) string {
-	size := amount(cost.TimeS, &cost.SharePct, nil)
+func headline(cost engine.Cost) string { return CostSize(cost) + ": " + at(cost.Target, cost.Location) }
+
+// CostSize gives a cost's time and share.
+func CostSize(cost engine.Cost) string {
 	if cost.ShareOf == "profile" {
-		size = amount(cost.TimeS, nil, &cost.SharePct)
+		return amount(cost.TimeS, nil, &cost.SharePct)
 	}
-	return size + ": " + at(cost.Target, cost.Location)
+	return amount(cost.TimeS, &cost.SharePct, nil)
 }
 
-// remedy says what to try. A report's advice may have a line for each thing, and begin with "Try" itself.
+// remedy says what to try, and what that could save.
 func remedy(text *string, gainS, gainPct *float64) string {
+	return join(" ", Remedy(text), Gain(gainS, gainPct))
+}
+
+// Remedy says what to try. A report's advice may have a line for each thing, and begin with "Try" itself.
+func Remedy(text *string) string {
 	var sentences []string
 	for line := range strings.Lines(textOf(text)) {
 		sentences = append(sentences, around("", strings.TrimRight(line, ". \n"), "."))
@@ -59,7 +66,7 @@ func remedy(text *string, gainS, gainPct *float64) string {
 	advice := join(" ", sentences...)
 	advice = strings.TrimPrefix(advice, "Try to ")
 	advice = strings.TrimPrefix(advice, "Try ")
-	return join(" ", around("Try: ", advice, ""), gain(gainS, gainPct))
+	return around("Try: ", advice, "")
 }
 
 // deeper says which parameters tell more, with a function and a loop of this run.
@@ -123,12 +130,12 @@ func bestChange(d engine.Diagnosis) string {
 	largest := d.Costs[0]
 	best := d.MostToGain
 	if best == nil {
-		return remedy(largest.Remedy, nil, nil)
+		return Remedy(largest.Remedy)
 	}
 	where := " in " + at(best.Target, best.Location)
 	if headline(*best) == headline(largest) {
 		where = ""
 	}
-	saving := strings.TrimSuffix(gain(best.GainS, best.GainPct), ".") + where + "."
-	return join(" ", saving, remedy(best.Remedy, nil, nil))
+	saving := strings.TrimSuffix(Gain(best.GainS, best.GainPct), ".") + where + "."
+	return join(" ", saving, Remedy(best.Remedy))
 }

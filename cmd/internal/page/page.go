@@ -1,139 +1,105 @@
-// Package page writes one HTML page of findings. It has no analysis of its own:
-// every figure is from a canned query, by way of the SQL in queries/page.
-// Style, script and pictures are in the page, and its security policy forbids any request.
+// Package page writes HTML pages that work offline: the findings in some reports, and how builds differ.
+// It has no analysis of its own. Every figure is from the engine or a canned query, by way of the SQL in queries/page.
+//
+// A page is a frame (frame.go) around views, of which the script shows one at a time. The page of findings has a view
+// of all applications, and one of each run (findings.go, run.go). Every file in templates and assets is part of every
+// page. Report text reaches a page only through html/template, and its security policy forbids any request and any
+// script but its own.
 package page
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"embed"
-	"errors"
-	"html/template"
+	"fmt"
 	"maps"
-	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/perfql/perfql/cmd/internal/chart"
-	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
-	"github.com/perfql/perfql/queries"
+	"github.com/perfql/perfql/internal/suggest"
 )
 
-//go:embed page.html page.css page.js
-var assets embed.FS
+// A page must stay small enough to mail. Every application keeps its line, and what else is left out is counted.
+const (
+	mostBytes = 9_500_000
+	// mostDetailed runs have tables and a flame graph, and mostDiagnosed have a view at all.
+	mostDetailed  = 100
+	mostDiagnosed = 1500
+)
 
-type document struct {
-	Findings *table
-	Overview *table
-	Apps     []*app
-	Omitted  string // how many reports have no section
-	Older    string // how many are left out because they have a later version
+// Options say what a page of findings is about.
+type Options struct {
+	// Params are the filters report, app, run and versions, and the parameters of the query scaling.
+	Params engine.Params
+	// Failures has a message for each input that could not be loaded.
+	Failures []string
 }
 
-type app struct {
-	Name    string
-	Curves  template.HTML
-	Scaling *table
-	Runs    []*run
-}
-
-type run struct {
-	Report, Label, Facts              string
-	Hotspots, Loops, Regions, Balance *table
-	Flame                             *flame
-}
-
-// Build returns the page for the reports in db that the filters report and app leave.
-func Build(ctx context.Context, db *engine.DB, filters engine.Params) ([]byte, error) {
-	b := builder{ctx: ctx, db: db}
-	b.choose(filters)
-	doc := b.document()
-	if b.err != nil {
-		return nil, b.err
-	}
-	if len(doc.Apps) == 0 {
-		return nil, errors.New("there is no report to write of")
-	}
-	t, err := template.ParseFS(assets, "page.html", "page.css", "page.js")
+// Findings returns the page of findings for the reports in db.
+func Findings(ctx context.Context, db *engine.DB, options Options) ([]byte, error) {
+	filters, ofScaling, err := splitParams(options.Params)
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	err = t.Execute(&out, doc)
-	return out.Bytes(), err
-}
-
-// choose fills temporary tables: _matched with the runs that the filters leave, _wanted with those of
-// the latest versions, _shown with the largest run of each application's latest reports, and _scaled
-// with the rows of scaling, which has its own choice of versions.
-func (b *builder) choose(filters engine.Params) {
-	runs, err := queries.Parse("", "", queries.Internal("page/matched"))
-	b.err = err
-	b.keep("_matched", runs, filters)
-	ofReports := maps.Clone(filters)
-	maps.DeleteFunc(ofReports, func(name, _ string) bool { return strings.EqualFold(name, "run") || strings.EqualFold(name, "top") })
-	b.keep("_scaled", queries.Canned("scaling"), ofReports)
-	b.rows("choose")
-}
-
-// rows runs a file of queries/page.
-func (b *builder) rows(name string) result {
-	return b.query(queries.Internal("page/" + name))
-}
-
-// keep puts a query's rows into a temporary table.
-func (b *builder) keep(table string, q *queries.Query, params engine.Params) {
+	diagnoses, err := db.Why(ctx, filters)
+	if err != nil {
+		return nil, err
+	}
+	page := newFindings(diagnoses, options.Failures)
+	b := &builder{ctx: ctx, db: db}
+	ranked := page.ranked()
+	b.choose(filters, ranked[:min(len(ranked), mostDetailed)])
+	b.addChecks(page)
+	b.addDetails(page, ofScaling)
 	if b.err != nil {
-		return
+		return nil, b.err
 	}
-	b.err = b.db.Execute(b.ctx, engine.Script{Query: q, Params: params}, func(r *engine.Result) error { return r.Keep(b.ctx) })
-	b.query("CREATE OR REPLACE TEMP TABLE " + table + " AS FROM " + engine.KeptTable)
+	return page.fitted(mostBytes)
 }
 
-func (b *builder) document() *document {
-	doc := &document{}
-	doc.Findings = newTable(b.rows("findings"))
-	doc.Overview = newTable(b.rows("overview"))
-	for _, row := range b.rows("left-out").rows {
-		doc.Omitted = row[0].String
-		doc.Older = row[1].String
+// fitted writes the page with fewer and fewer details and views, until it is small enough.
+func (f *findings) fitted(size int) ([]byte, error) {
+	detailed := mostDetailed
+	diagnosed := mostDiagnosed
+	for {
+		f.limit(detailed, diagnosed)
+		html, err := write(f.title(), "findings", f)
+		if err != nil || len(html) <= size || diagnosed == 0 {
+			return html, err
+		}
+		const fewDetailed = 25
+		if detailed <= fewDetailed {
+			diagnosed = min(diagnosed, len(f.ranked())) * 2 / 3
+		}
+		detailed = detailed * 2 / 3
 	}
-
-	hotspots := b.rows("hotspots").by(2)
-	loops := b.rows("loops").by(2)
-	regions := b.rows("regions").by(2)
-	balance := b.rows("balance").by(2)
-	frames := b.rows("flame").by(2)
-	scaling := b.rows("scaling").by(1)
-
-	for _, row := range b.rows("sections").rows {
-		if n := len(doc.Apps); n == 0 || doc.Apps[n-1].Name != render.Visible(row[0].String) {
-			series := scaling[key{row[0].String}]
-			doc.Apps = append(doc.Apps, &app{Name: render.Visible(row[0].String), Curves: b.curves(series), Scaling: newTable(series.without("ideal"))})
-		}
-		a, k := doc.Apps[len(doc.Apps)-1], key{row[1].String, row[2].String}
-		r := &run{
-			Report: render.Visible(row[1].String), Label: render.Visible(row[2].String), Facts: render.Visible(row[3].String), Flame: newFlame(frames[k]),
-			Hotspots: newTable(hotspots[k]), Loops: newTable(loops[k]), Regions: newTable(regions[k]),
-		}
-		if len(balance[k].rows) > 1 {
-			r.Balance = newTable(balance[k])
-		}
-		a.Runs = append(a.Runs, r)
-	}
-	return doc
 }
 
-func (b *builder) curves(series result) template.HTML {
-	if len(series.rows) < 2 || b.err != nil {
-		return ""
+// splitParams parts the filters from the parameters that only the query scaling takes.
+func splitParams(params engine.Params) (filters, ofScaling engine.Params, err error) {
+	filters = engine.Params{}
+	ofScaling = engine.Params{}
+	filterNames := []string{"report", "app", "run", "versions", "top"}
+	scalingNames := []string{"mode", "pool"}
+	for _, given := range slices.Sorted(maps.Keys(params)) {
+		name := strings.ToLower(given)
+		switch {
+		case slices.Contains(filterNames, name):
+			filters[name] = params[given]
+		case slices.Contains(scalingNames, name):
+			ofScaling[name] = params[given]
+		default:
+			known := slices.Concat(filterNames, scalingNames)
+			hint := cmp.Or(suggest.Near(given, known), ";")
+			message := fmt.Sprintf("no parameter %q%s the parameters are %s", given, hint, strings.Join(known, ", "))
+			return nil, nil, &engine.ParamError{Message: message}
+		}
 	}
-	c, err := chart.New("Speed-up against the ideal", queries.Canned("scaling").Chart, series.source())
-	if b.err = err; err != nil {
-		return ""
+	// A curve needs all its runs, whichever of them is diagnosed.
+	for _, name := range []string{"report", "app", "versions"} {
+		if value, given := filters[name]; given {
+			ofScaling[name] = value
+		}
 	}
-	svg, err := c.Image("svg", 720)
-	b.err = err
-	// The library escapes the picture's text. Within HTML, it needs no namespaces.
-	return template.HTML(regexp.MustCompile(` xmlns(:xlink)?="[^"]*"`).ReplaceAll(svg, nil))
+	return filters, ofScaling, nil
 }

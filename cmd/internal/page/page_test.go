@@ -29,7 +29,7 @@ func wantStable(t *testing.T, setUp string, paths ...string) {
 		if _, err := db.Strings(ctx, before+"; SELECT 1"); err != nil {
 			t.Fatal(err)
 		}
-		html, err := page.Build(ctx, db, nil)
+		html, err := page.Findings(ctx, db, page.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

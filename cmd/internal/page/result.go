@@ -17,14 +17,13 @@ type builder struct {
 	err error
 }
 
-// result is a query's rows as text, with what its header says about showing them.
+// result is a query's rows as text.
 type result struct {
 	columns []engine.Column
 	rows    []render.Row
-	layout  queries.Layout
 }
 
-// query runs SQL, which may have a header. After any error it does nothing.
+// query runs SQL. After any error it does nothing.
 func (b *builder) query(sql string) result {
 	var all result
 	if b.err == nil {
@@ -34,11 +33,6 @@ func (b *builder) query(sql string) result {
 }
 
 func (b *builder) read(sql string, into *result) error {
-	q, err := queries.Parse("", "", sql)
-	if err != nil {
-		return err
-	}
-	into.layout = q.Layout
 	return b.db.Execute(b.ctx, engine.Script{Query: queries.Plain("", sql)}, func(r *engine.Result) error {
 		count, err := r.Count(b.ctx)
 		if err != nil {
@@ -81,30 +75,26 @@ func (r result) by(n int) map[key]result {
 		for i := range n {
 			k[i] = row[i].String
 		}
-		groups[k] = result{columns: r.columns[n:], rows: append(groups[k].rows, row[n:]), layout: r.layout}
+		groups[k] = result{columns: r.columns[n:], rows: append(groups[k].rows, row[n:])}
 	}
 	return groups
 }
 
-func (r result) without(name string) result {
-	i := slices.IndexFunc(r.columns, func(c engine.Column) bool { return c.Name == name })
-	if i < 0 {
-		return r
-	}
-	rest := result{columns: slices.Delete(slices.Clone(r.columns), i, i+1), layout: r.layout}
-	for _, row := range r.rows {
-		rest.rows = append(rest.rows, slices.Delete(slices.Clone(row), i, i+1))
-	}
-	return rest
-}
-
 func (r result) source() render.Grid { return render.GridOf(r.columns, r.rows) }
 
+// position returns that of a column. The SQL is part of the program, and tests run it all, so the column is there.
+func (r result) position(column string) int {
+	return slices.IndexFunc(r.columns, func(c engine.Column) bool { return c.Name == column })
+}
+
+// text returns a row's value in a column, which is empty for NULL.
+func (r result) text(row render.Row, column string) string { return row[r.position(column)].String }
+
 // texts returns the values of one column.
-func (r result) texts(column int) []string {
+func (r result) texts(column string) []string {
 	texts := make([]string, len(r.rows))
 	for i, row := range r.rows {
-		texts[i] = render.Visible(row[column].String)
+		texts[i] = r.text(row, column)
 	}
 	return texts
 }

@@ -1,93 +1,138 @@
 package page
 
 import (
+	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/render"
-	"github.com/perfql/perfql/queries"
 )
 
-// maxTextWidth is how many characters of a name a cell shows. The whole name is its tooltip.
-const maxTextWidth = 70
-
+// table is what the template of that name shows. The reader can sort it by any column.
+//
+// On a narrow screen each row becomes a card: the subject and the main figure side by side, and the rest below them,
+// each after its heading. So a table has its subject first, and its main figure second.
 type table struct {
-	Head []cell
+	Head []column
 	Rows [][]cell
+	// LeftOut says which rows are not shown.
+	LeftOut string
 }
+
+// columnKind is also the class of a column's cells.
+type columnKind string
+
+const (
+	subjectColumn columnKind = "subject" // what a row is about
+	mainColumn    columnKind = "main"    // the figure by which the rows are ranked, with a bar
+	numberColumn  columnKind = "number"
+	textColumn    columnKind = "text"
+	proseColumn   columnKind = "prose" // sentences, which take a line of their own under the row
+)
+
+// column says how to show a column of a result.
+type column struct {
+	// Heading is words with the unit, such as "Time (s)".
+	Heading string
+	Kind    columnKind
+	// source is the name of the result's column. For a name, whole is that of the column with the whole name.
+	source, whole string
+}
+
+// IsNumber reports whether the column sorts by value.
+func (c column) IsNumber() bool { return c.Kind == mainColumn || c.Kind == numberColumn }
 
 type cell struct {
-	Text  string
-	Full  string // the whole text, if Text is shortened
-	Class string
-	Value string  // a number with all its digits, for sorting
-	Bar   float64 // the length of the bar behind it, in percent
+	Column column
+	Text   string
+	Name   *name  // takes the place of Text
+	Value  string // a number with all its digits, for sorting
+	Bar    int    // the length of the bar behind it, in percent
 }
 
-// newTable returns nil for no rows. As on a terminal, one column at most gets bars.
-func newTable(r result) *table {
+// newTable returns nil for no rows. It leaves out a column that is NULL in every row.
+func newTable(r result, columns ...column) *table {
 	if len(r.rows) == 0 {
 		return nil
 	}
 	t := &table{Rows: make([][]cell, len(r.rows))}
-	hasBars := false
-	for i, c := range r.columns {
-		texts := r.texts(i)
+	for _, c := range columns {
+		texts := r.texts(c.source)
+		if !slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
+			continue
+		}
 		var cells []cell
-		if c.IsNumber() {
-			cells = numberCells(texts, c.IsFloat())
-		} else {
-			cells = textCells(texts, c.Name, r.layout.IsProse(c.Name))
+		switch {
+		case c.IsNumber():
+			cells = numberCells(texts, r.columns[r.position(c.source)].IsFloat(), c.Kind == mainColumn)
+		case c.whole != "":
+			cells = nameCells(texts, r.texts(c.whole))
+		default:
+			cells = textCells(texts)
 		}
-		if !hasBars {
-			for row, share := range render.BarShares(r.layout, c, texts) {
-				cells[row].Bar = 100 * share
-				hasBars = true
-			}
-		}
-		t.Head = append(t.Head, cell{Text: heading(c.Name, r.layout), Class: cells[0].Class})
+		t.Head = append(t.Head, c)
 		for row := range cells {
+			cells[row].Column = c
 			t.Rows[row] = append(t.Rows[row], cells[row])
 		}
 	}
 	return t
 }
 
-// heading shows a percent sign in place of the suffix that stands for one in a name.
-func heading(name string, layout queries.Layout) string {
-	if layout.UnitOf(name) == queries.Percent {
-		return strings.TrimSuffix(name, "_pct") + " " + queries.Percent
-	}
-	return name
-}
-
-func numberCells(values []string, round bool) []cell {
+func numberCells(values []string, round, withBars bool) []cell {
 	shown := slices.Clone(values)
 	if round {
 		render.Round(shown)
 	}
+	largest := 0.0
+	for _, value := range values {
+		largest = max(largest, math.Abs(number(value)))
+	}
 	cells := make([]cell, len(values))
 	for i := range cells {
-		cells[i] = cell{Text: shown[i], Value: values[i], Class: "number"}
-	}
-	return cells
-}
-
-func textCells(texts []string, class string, isProse bool) []cell {
-	cells := make([]cell, len(texts))
-	for i, text := range texts {
-		cells[i] = cell{Text: text, Class: class}
-		if short := render.Shorten(text, maxTextWidth); short != text && !isProse {
-			cells[i].Text = short
-			cells[i].Full = text
+		cells[i] = cell{Text: shown[i], Value: values[i]}
+		if withBars && largest > 0 {
+			cells[i].Bar = int(math.Round(100 * math.Abs(number(values[i])) / largest))
 		}
 	}
 	return cells
 }
 
-// number returns 0 for NULL.
+func textCells(texts []string) []cell {
+	cells := make([]cell, len(texts))
+	for i, text := range texts {
+		cells[i] = cell{Text: render.Visible(text)}
+	}
+	return cells
+}
+
+// nameCells shows the whole name at once where the short ones of different functions agree.
+func nameCells(shorts, wholes []string) []cell {
+	names := make([]name, len(shorts))
+	firstWhole := map[string]string{}
+	isShared := map[string]bool{}
+	for i := range names {
+		names[i] = newName(shorts[i], wholes[i])
+		first, known := firstWhole[names[i].Short]
+		if !known {
+			firstWhole[names[i].Short] = wholes[i]
+		} else if first != wholes[i] {
+			isShared[names[i].Short] = true
+		}
+	}
+	cells := make([]cell, len(names))
+	for i := range names {
+		names[i].IsOpen = isShared[names[i].Short]
+		cells[i] = cell{Name: &names[i]}
+	}
+	return cells
+}
+
+// number returns 0 for NULL, and for what is not finite.
 func number(text string) float64 {
-	v, _ := strconv.ParseFloat(text, 64)
-	return v
+	value, _ := strconv.ParseFloat(text, 64)
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return 0
+	}
+	return value
 }

@@ -51,6 +51,15 @@ func (s *Session) CheckFormat() error {
 	return nil
 }
 
+// WriteDocument writes a whole document, such as a page, where results go.
+func (s *Session) WriteDocument(document []byte) error {
+	out := s.output()
+	_, err := out.w.Write(document)
+	out.results++
+	out.failed = out.failed || err != nil
+	return err
+}
+
 // Redirect sends results to a file until Restore. If format is nil, the file's extension tells it,
 // or else it is the session's.
 func (s *Session) Redirect(path string, format *Format) error {

@@ -1,0 +1,54 @@
+// Shows the one view that the address names, so that the browser's own Back button works.
+
+const views = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".view")]);
+const first = views[0];
+
+/** Where the reader was in the first view. */
+let scrolled = 0;
+let current = first;
+
+/** @param {HTMLElement} view */
+function show(view) {
+  for (const other of views) {
+    // A page of one run has nothing to choose, and shows all at once.
+    if (other === view || views.length <= 2) other.removeAttribute("hidden");
+    else if (!other.hidden) other.setAttribute("hidden", "until-found");
+  }
+  current = view;
+}
+
+function follow() {
+  const left = current;
+  const view = views.find((candidate) => "#" + candidate.id === location.hash) ?? first;
+  show(view);
+  const link = view.querySelector(`a[href="#${left.id}"]`);
+  if (view === first && link instanceof HTMLElement) {
+    scrollTo(0, scrolled);
+    link.focus();
+  } else if (view !== left) {
+    view.scrollIntoView();
+    view.querySelector("h1")?.focus({ preventScroll: true });
+  }
+}
+
+addEventListener("click", () => {
+  if (current === first) scrolled = scrollY;
+});
+addEventListener("hashchange", follow);
+
+// The browser's search finds text in any view.
+addEventListener("beforematch", ({ target }) => {
+  const view = views.find((candidate) => candidate === target);
+  if (view && location.hash !== "#" + view.id) {
+    history.pushState(null, "", "#" + view.id);
+    show(view);
+  }
+});
+
+// Printing the first view prints the others too, unless that would take a ream.
+const mostPrinted = 100;
+addEventListener("beforeprint", () => {
+  for (const view of views.slice(1)) view.classList.toggle("printed", current === first && views.length <= mostPrinted);
+});
+
+follow();
