@@ -114,7 +114,7 @@ SELECT app, report, run, role,
                              THEN ', and ' || leaders[2].who || ' ' || round(leaders[2].pct)::INT || '%' END,
                         '. ', chains) END AS evidence,
        CASE WHEN role = 'mpi' THEN CASE
-                WHEN start_pct >= 50 THEN 'Most of it starts or ends MPI: measure a longer run.'
+                WHEN is_mpi_start THEN 'Most of it starts or ends MPI: measure a longer run.'
                 WHEN balance < 0.9 THEN printf('Balance the ranks: their mean useful time is %.0f%% of the greatest.',
                                                100 * balance)
                 WHEN balance >= 0.9
@@ -139,5 +139,6 @@ SELECT app, report, run, role,
                 WHEN 'the dynamic loader' THEN 'This is mostly start-up: measure a longer run, or link fewer libraries.'
                 ELSE 'Call it less often. A profile with call chains and debug symbols shows from where.' END
        END AS remedy,
-       CASE WHEN role <> 'system' THEN time_s END AS gain_s
-FROM joined
+       -- No change to the program saves the time in which MPI starts and ends.
+       CASE WHEN role <> 'system' AND NOT is_mpi_start THEN time_s END AS gain_s
+FROM (SELECT *, role = 'mpi' AND coalesce(start_pct >= 50, false) AS is_mpi_start FROM joined)

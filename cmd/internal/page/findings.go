@@ -128,6 +128,14 @@ func (a *app) Others() []*run {
 	return slices.DeleteFunc(slices.Clone(a.Runs[1:]), func(r *run) bool { return !r.HasView })
 }
 
+// OtherRuns counts the further runs in words. It is empty if there are none.
+func (a *app) OtherRuns() string {
+	if len(a.Runs) == 1 {
+		return ""
+	}
+	return count(len(a.Runs)-1, "other run")
+}
+
 // WithoutView counts the further runs that have none.
 func (a *app) WithoutView() int { return len(a.Runs) - 1 - len(a.Others()) }
 
