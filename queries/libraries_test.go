@@ -49,3 +49,13 @@ func TestStreamingOutweighsALittleIntegerWork(t *testing.T) {
 		db.want("SELECT remedy LIKE 'Move less data%', gain_s FROM costs()", want)
 	}
 }
+
+func TestTheStartOfMPIIsNoGain(t *testing.T) {
+	db := blank(t)
+	db.given("runs", "processes, workers, wall_s", "4, 4, 100")
+	for call, want := range map[string]string{"MPI_Init": "60|NULL", "MPI_Allreduce": "60|60"} {
+		db.given("functions", "function, short_name, module, role, coverage_pct, max_thread_s, thread_sum_s",
+			fmt.Sprintf("'%s', '%[1]s', 'libmpi.so', 'mpi', 60, 60, 240", call))
+		db.want("SELECT time_s, gain_s FROM costs() WHERE target = 'MPI'", want)
+	}
+}
