@@ -1,9 +1,123 @@
 package page
 
-import "github.com/perfql/perfql/engine"
+import (
+	"fmt"
+	"maps"
+	"strconv"
+
+	"github.com/perfql/perfql/engine"
+)
+
+// mostSeries of an application are shown: those that end with the lowest efficiency.
+const mostSeries = 20
 
 // scaling is how one application scales.
-type scaling struct{}
+type scaling struct {
+	Series []series
+	// LeftOut counts the series beyond those.
+	LeftOut int
+}
+
+// series is one curve, with the code to blame for what its last point loses.
+type series struct {
+	// Law is strong or weak. Baseline and Last name the runs at the ends.
+	Law, Baseline, Last string
+	// LastWorkers is words, such as "8 workers".
+	LastWorkers   string
+	Curve         figure
+	Blame, Points *table
+}
 
 // scaling returns that of each application that has a series. params are for the query scaling.
-func (b *builder) scaling(params engine.Params) map[string]*scaling { return nil }
+func (b *builder) scaling(params engine.Params) map[string]*scaling {
+	params = b.forWholeCurves(params)
+	b.keep("_scaled", b.parse("scaling"), params)
+	points := b.rows("points")
+	if len(points.rows) == 0 {
+		return nil
+	}
+	b.keep("_blamed", b.parse("blame"), params)
+	blamed := b.query("FROM _blamed ORDER BY app, series, place").groupedBy("app", "series")
+
+	all := map[string]*scaling{}
+	for app, ofApp := range points.groupedBy("app") {
+		bySeries := ofApp.groupedBy("series")
+		s := &scaling{LeftOut: max(0, len(bySeries)-mostSeries)}
+		for i := range len(bySeries) - s.LeftOut {
+			place := strconv.Itoa(i + 1)
+			s.Series = append(s.Series, newSeries(bySeries[key{place}], blamed[key{app[0], place}]))
+		}
+		all[app[0]] = s
+	}
+	return all
+}
+
+// forWholeCurves takes away the filter report, which would cut a curve that goes through several reports.
+// If that filter chose an older version, the version still takes the place of the latest.
+func (b *builder) forWholeCurves(params engine.Params) engine.Params {
+	if _, isFiltered := params["report"]; !isFiltered {
+		return params
+	}
+	params = maps.Clone(params)
+	delete(params, "report")
+	if _, isGiven := params["versions"]; isGiven {
+		return params
+	}
+	switch older := b.rows("older-shown").rows; {
+	case len(older) == 1:
+		params["versions"] = older[0][0].String
+	case len(older) > 1:
+		params["versions"] = "all"
+	}
+	return params
+}
+
+func newSeries(points, blamed result) series {
+	last := points.where("is_last")
+	s := series{
+		Law: last.first("law"), Baseline: pointName(points), Last: pointName(last), LastWorkers: last.first("title"),
+		Curve:  newFigure("Speed-up over the baseline", "scaling", points),
+		Points: pointsTable(points),
+	}
+	s.Blame = newTable(blamed,
+		column{Heading: "Function", Kind: subjectColumn, source: "title", whole: "function"},
+		column{Heading: "Lost (s)", Kind: mainColumn, source: "lost_s"},
+		column{Heading: "Why", Kind: wordColumn, source: "cause"},
+		column{Heading: "Where", Kind: textColumn, source: "location"},
+	)
+	if s.Blame != nil {
+		s.Blame.Note = "Different threads may lose time at once, so these need not add up." + onNearestSymbols(blamed)
+		s.Blame.LeftOut = leftOut(blamed, "Functions that lose less", "function-scaling")
+	}
+	return s
+}
+
+// pointName names the run of the first row.
+func pointName(points result) string { return points.first("report") + ", run " + points.first("run") }
+
+func pointsTable(points result) *table {
+	listed := points.where("is_listed")
+	// Runs of several reports often have the same label.
+	origin := column{Heading: "Run", Kind: wordColumn, source: "run"}
+	if len(points.groupedBy("report")) > 1 {
+		origin = column{Heading: "Report", Kind: wordColumn, source: "report"}
+	}
+	t := newTable(listed,
+		column{Heading: "Workers", Kind: subjectColumn, source: "title"},
+		column{Heading: "Speed-up (×)", Kind: mainColumn, source: "speedup"},
+		column{Heading: "Efficiency (%)", Kind: numberColumn, source: "efficiency_pct"},
+		column{Heading: "Wall time (s)", Kind: numberColumn, source: "wall_s"},
+		column{Heading: "Lost (s)", Kind: numberColumn, source: "lost_s"},
+		column{Heading: "Lost to idle workers (s)", Kind: numberColumn, source: "serial_s", omitsZeros: true},
+		column{Heading: "Lost in MPI (s)", Kind: numberColumn, source: "mpi_s", omitsZeros: true},
+		column{Heading: "Lost to waiting threads (s)", Kind: numberColumn, source: "openmp_s", omitsZeros: true},
+		column{Heading: "Lost to more work (s)", Kind: numberColumn, source: "more_work_s", omitsZeros: true},
+		column{Heading: "Lost unsampled (s)", Kind: numberColumn, source: "unsampled_s", omitsZeros: true},
+		origin,
+		column{Heading: "Doubt", Kind: proseColumn, source: "doubt"},
+	)
+	if n := len(points.rows) - len(listed.rows); n > 0 {
+		t.LeftOut = fmt.Sprintf("More efficient points are on the curve, but left out of this table: %d.", n)
+	}
+	return t
+}

@@ -1,9 +1,11 @@
 package page
 
 import (
+	"html/template"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/render"
 )
@@ -15,6 +17,8 @@ import (
 type table struct {
 	Head []column
 	Rows [][]cell
+	// Note says how to read the table.
+	Note string
 	// LeftOut says which rows are not shown.
 	LeftOut string
 }
@@ -27,6 +31,7 @@ const (
 	mainColumn    columnKind = "main"    // the figure by which the rows are ranked, with a bar
 	numberColumn  columnKind = "number"
 	textColumn    columnKind = "text"
+	wordColumn    columnKind = "word"  // text of a few words, which needs less room
 	proseColumn   columnKind = "prose" // sentences, which take a line of their own under the row
 )
 
@@ -37,10 +42,39 @@ type column struct {
 	Kind    columnKind
 	// source is the name of the result's column. For a name, whole is that of the column with the whole name.
 	source, whole string
+	// omitsZeros leaves out a column of numbers that has nothing but zeros.
+	omitsZeros bool
 }
 
 // IsNumber reports whether the column sorts by value.
 func (c column) IsNumber() bool { return c.Kind == mainColumn || c.Kind == numberColumn }
+
+func (c column) isWorthShowing(text string) bool {
+	// Less than this is what floating-point arithmetic leaves of a zero.
+	const noise = 1e-9
+	if c.omitsZeros {
+		return math.Abs(number(text)) > noise
+	}
+	return text != ""
+}
+
+// tracks has the width of each kind of column in a CSS grid. No number is ever cut. Prose has a line, and no track.
+var tracks = map[columnKind]string{
+	subjectColumn: "minmax(7em,4fr)",
+	mainColumn:    "minmax(min-content,1.5fr)",
+	numberColumn:  "minmax(min-content,1.2fr)",
+	textColumn:    "minmax(5em,3fr)",
+	wordColumn:    "minmax(5em,2fr)",
+}
+
+// Tracks returns the widths that all rows share, so that the columns line up.
+func (t *table) Tracks() template.CSS {
+	var widths []string
+	for _, c := range t.Head {
+		widths = append(widths, tracks[c.Kind])
+	}
+	return template.CSS(strings.Join(widths, " ")) // They are constants.
+}
 
 type cell struct {
 	Column column
@@ -58,7 +92,7 @@ func newTable(r result, columns ...column) *table {
 	t := &table{Rows: make([][]cell, len(r.rows))}
 	for _, c := range columns {
 		texts := r.texts(c.source)
-		if !slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
+		if !slices.ContainsFunc(texts, c.isWorthShowing) {
 			continue
 		}
 		var cells []cell

@@ -1,0 +1,25 @@
+-- Which series do the applications that are shown have? Each is whole, if the filters leave any of its reports.
+--
+-- param mode = 'auto': as in scaling
+-- param pool = false: as in scaling
+-- column series: 1 for the application's series that ends with the lowest efficiency
+-- column is_last: true for the point with most workers; of several, the slowest
+-- column is_listed: true for the baseline, the last point and the least efficient
+-- versions: latest per workers
+WITH points AS (
+    SELECT s.*, p.series AS series_key, _law($mode, p.scaling) AS law, p.family, p.version, p.run_index,
+           (s.report, s.run) = (p.base.report, p.base.run) AS is_baseline,
+           row_number() OVER (PARTITION BY s.app, p.series
+                              ORDER BY s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_last
+    FROM scaling(mode := $mode, pool := $pool, versions := $versions) s
+    JOIN _series($pool::BOOLEAN, $versions) p USING (app, report, run)
+    WHERE s.app IN (SELECT app FROM _shown)
+    QUALIFY bool_or(s.report IN (SELECT report FROM _matched)) OVER (PARTITION BY s.app, p.series)
+), judged AS (
+    SELECT *, max(efficiency) FILTER (is_last) OVER (PARTITION BY app, series_key) AS last_efficiency FROM points
+)
+SELECT * EXCLUDE (series_key, last_efficiency),
+       dense_rank() OVER (PARTITION BY app ORDER BY last_efficiency, series_key) AS series,
+       row_number() OVER (PARTITION BY app, series_key
+                          ORDER BY is_baseline DESC, is_last DESC, efficiency, report, run) <= 50 AS is_listed
+FROM judged
