@@ -18,7 +18,7 @@ type details struct {
 func (b *builder) details() map[key]*details {
 	all := map[key]*details{}
 	eachRun := func(file string, add func(*details, result)) {
-		for k, rows := range b.rows(file).groupedBy("report", "run") {
+		for k, rows := range b.rows(file).maskedIn("title", "location").groupedBy("report", "run") {
 			if all[k] == nil {
 				all[k] = &details{}
 			}
@@ -36,14 +36,14 @@ func (b *builder) details() map[key]*details {
 
 // sizeColumns rank code by its seconds or, in a profile without any, by its share.
 func sizeColumns(rows result) []column {
-	share := column{Heading: "Of the profile (%)", Kind: numberColumn, source: "coverage_pct"}
+	share := column{Heading: "Of the profile (%)", Kind: numberColumn, source: "coverage_pct", decimals: 1}
 	if !rows.has("clock_s") {
 		share.Kind = mainColumn
 		return []column{share}
 	}
 	return []column{
 		{Heading: "Time (s)", Kind: mainColumn, source: "clock_s"},
-		{Heading: "Of the wall time (%)", Kind: numberColumn, source: "wall_pct"},
+		{Heading: "Of the wall time (%)", Kind: numberColumn, source: "wall_pct", decimals: 1},
 		share,
 	}
 }
@@ -51,14 +51,8 @@ func sizeColumns(rows result) []column {
 func hotspotsTable(rows result) *table {
 	columns := []column{{Heading: "Function", Kind: subjectColumn, source: "title", whole: "function"}}
 	columns = append(columns, sizeColumns(rows)...)
-	switch unit := rows.first("unit"); {
-	case unit != "s" && unit != "":
-		columns = append(columns, column{Heading: "Cost (" + render.Visible(unit) + ")", Kind: numberColumn, source: "cost"})
-	case rows.has("clock_s"):
-	case unit == "s":
-		columns = append(columns, column{Heading: "Time of all threads (s)", Kind: numberColumn, source: "cost"})
-	default:
-		columns = append(columns, column{Heading: "Cost (unit unknown)", Kind: numberColumn, source: "cost"})
+	if heading := costHeading(rows.first("unit"), rows.has("clock_s")); heading != "" {
+		columns = append(columns, column{Heading: heading, Kind: numberColumn, source: "cost"})
 	}
 	columns = append(columns,
 		column{Heading: "Threads", Kind: numberColumn, source: "threads"},
@@ -77,12 +71,25 @@ func hotspotsTable(rows result) *table {
 	return t
 }
 
+// costHeading is empty where the cost would add nothing to the time.
+func costHeading(unit string, hasTime bool) string {
+	switch {
+	case unit != "s" && unit != "":
+		return "Cost (" + render.Visible(unit) + ")"
+	case hasTime:
+		return ""
+	case unit == "s":
+		return "Time of all threads (s)"
+	}
+	return "Cost (unit unknown)"
+}
+
 func loopsTable(rows result) *table {
 	t := newTable(rows, slices.Concat(
 		[]column{{Heading: "Loop", Kind: subjectColumn, source: "title", whole: "function"}},
 		sizeColumns(rows),
 		[]column{
-			{Heading: "Most to gain (s)", Kind: numberColumn, source: "gain_s"},
+			{Heading: "Most to gain (s)", Kind: numberColumn, source: "gain_s", decimals: decimalsOf(rows.texts("clock_s"))},
 			{Heading: "Limited by", Kind: wordColumn, source: "limited_by"},
 			{Heading: "Where", Kind: textColumn, source: "location"},
 			{Heading: "Evidence", Kind: proseColumn, source: "evidence"},
@@ -107,8 +114,8 @@ func regionsTable(rows result) *table {
 		column{Heading: "Region in", Kind: subjectColumn, source: "title", whole: "function"},
 		column{Heading: "Waiting (s)", Kind: mainColumn, source: "sync_s"},
 		column{Heading: "Time (s)", Kind: numberColumn, source: "time_s"},
-		column{Heading: "Overhead (%)", Kind: numberColumn, source: "overhead_pct"},
-		column{Heading: "Speed-up if balanced (×)", Kind: numberColumn, source: "speedup"},
+		column{Heading: "Overhead (%)", Kind: numberColumn, source: "overhead_pct", decimals: 1},
+		column{Heading: "Speed-up if balanced (×)", Kind: numberColumn, source: "speedup", decimals: 3},
 		column{Heading: "Where", Kind: textColumn, source: "location"},
 	)
 	t.Note = "Waiting is a mean over threads. The speed-up is that of the whole run."

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/perfql/perfql/cmd/internal/render"
+	"github.com/perfql/perfql/internal/secret"
 )
 
 // groupedBy groups rows by one or two columns. Unlike by it keeps those, which a query's chart may need.
@@ -17,6 +18,19 @@ func (r result) groupedBy(columns ...string) map[key]result {
 		groups[k] = result{columns: r.columns, rows: append(groups[k].rows, row)}
 	}
 	return groups
+}
+
+// maskedIn masks secrets in columns whose text may quote a module's name. It passes over a column that is not there.
+func (r result) maskedIn(columns ...string) result {
+	for i, c := range r.columns {
+		if !slices.Contains(columns, c.Name) {
+			continue
+		}
+		for _, row := range r.rows {
+			row[i].String = secret.Text(row[i].String)
+		}
+	}
+	return r
 }
 
 // where returns the rows in which a column is true.

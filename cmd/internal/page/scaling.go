@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"strings"
 
 	"github.com/perfql/perfql/engine"
 )
@@ -37,7 +38,8 @@ func (b *builder) scaling(params engine.Params) map[string]*scaling {
 		return nil
 	}
 	b.keep("_blamed", b.parse("blame"), params)
-	blamed := b.query("FROM _blamed ORDER BY app, series, place").groupedBy("app", "series")
+	blamed := b.query("FROM _blamed ORDER BY app, series, place").
+		maskedIn("title").groupedBy("app", "series")
 
 	all := map[string]*scaling{}
 	for app, ofApp := range points.groupedBy("app") {
@@ -83,7 +85,7 @@ func newSeries(points, blamed result) series {
 		column{Heading: "Function", Kind: subjectColumn, source: "title", whole: "function"},
 		column{Heading: "Lost (s)", Kind: mainColumn, source: "lost_s"},
 		column{Heading: "Why", Kind: wordColumn, source: "cause"},
-		column{Heading: "Where", Kind: textColumn, source: "location"},
+		column{Heading: "Where", Kind: proseColumn, source: "location"},
 	)
 	if s.Blame != nil {
 		s.Blame.Note = "Different threads may lose time at once, so these need not add up." + onNearestSymbols(blamed)
@@ -97,25 +99,29 @@ func pointName(points result) string { return points.first("report") + ", run " 
 
 func pointsTable(points result) *table {
 	listed := points.where("is_listed")
-	// Runs of several reports often have the same label.
-	origin := column{Heading: "Run", Kind: wordColumn, source: "run"}
-	if len(points.groupedBy("report")) > 1 {
-		origin = column{Heading: "Report", Kind: wordColumn, source: "report"}
+	decimals := decimalsOf(listed.texts("wall_s"))
+	seconds := func(heading, source string) column {
+		return column{Heading: heading + " (s)", Kind: numberColumn, source: source, decimals: decimals, omitsZeros: true}
 	}
-	t := newTable(listed,
-		column{Heading: "Workers", Kind: subjectColumn, source: "title"},
-		column{Heading: "Speed-up (×)", Kind: mainColumn, source: "speedup"},
-		column{Heading: "Efficiency (%)", Kind: numberColumn, source: "efficiency_pct"},
-		column{Heading: "Wall time (s)", Kind: numberColumn, source: "wall_s"},
-		column{Heading: "Lost (s)", Kind: numberColumn, source: "lost_s"},
-		column{Heading: "Lost to idle workers (s)", Kind: numberColumn, source: "serial_s", omitsZeros: true},
-		column{Heading: "Lost in MPI (s)", Kind: numberColumn, source: "mpi_s", omitsZeros: true},
-		column{Heading: "Lost to waiting threads (s)", Kind: numberColumn, source: "openmp_s", omitsZeros: true},
-		column{Heading: "Lost to more work (s)", Kind: numberColumn, source: "more_work_s", omitsZeros: true},
-		column{Heading: "Lost unsampled (s)", Kind: numberColumn, source: "unsampled_s", omitsZeros: true},
-		origin,
-		column{Heading: "Doubt", Kind: proseColumn, source: "doubt"},
-	)
+	columns := []column{
+		{Heading: "Workers", Kind: subjectColumn, source: "title"},
+		{Heading: "Speed-up (×)", Kind: mainColumn, source: "speedup", decimals: 2},
+		{Heading: "Efficiency (%)", Kind: numberColumn, source: "efficiency_pct", decimals: 1},
+		seconds("Wall time", "wall_s"),
+		seconds("Lost in all", "lost_s"),
+		seconds("To idle workers", "serial_s"),
+		seconds("To MPI", "mpi_s"),
+		seconds("To waiting threads", "openmp_s"),
+		seconds("To more work", "more_work_s"),
+		seconds("To time not sampled", "unsampled_s"),
+	}
+	for _, heading := range []string{"Report", "Run"} {
+		source := strings.ToLower(heading)
+		if len(listed.groupedBy(source)) > 1 {
+			columns = append(columns, column{Heading: heading, Kind: wordColumn, source: source})
+		}
+	}
+	t := newTable(listed, append(columns, column{Heading: "Doubt", Kind: proseColumn, source: "doubt"})...)
 	if n := len(points.rows) - len(listed.rows); n > 0 {
 		t.LeftOut = fmt.Sprintf("More efficient points are on the curve, but left out of this table: %d.", n)
 	}

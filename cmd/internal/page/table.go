@@ -44,6 +44,8 @@ type column struct {
 	source, whole string
 	// omitsZeros leaves out a column of numbers that has nothing but zeros.
 	omitsZeros bool
+	// decimals is how many a number shows. If it is 0, they suit the largest number of the column.
+	decimals int
 }
 
 // IsNumber reports whether the column sorts by value.
@@ -98,7 +100,7 @@ func newTable(r result, columns ...column) *table {
 		var cells []cell
 		switch {
 		case c.IsNumber():
-			cells = numberCells(texts, r.columns[r.position(c.source)].IsFloat(), c.Kind == mainColumn)
+			cells = numberCells(texts, c.rounded(texts, r.columns[r.position(c.source)].IsFloat()), c.Kind == mainColumn)
 		case c.whole != "":
 			cells = nameCells(texts, r.texts(c.whole))
 		default:
@@ -113,19 +115,50 @@ func newTable(r result, columns ...column) *table {
 	return t
 }
 
-func numberCells(values []string, round, withBars bool) []cell {
+// rounded returns the numbers as the column shows them.
+func (c column) rounded(values []string, isFloat bool) []string {
 	shown := slices.Clone(values)
-	if round {
-		render.Round(shown)
+	if !isFloat {
+		return shown
 	}
+	render.Round(shown)
+	for i, text := range values {
+		value, err := strconv.ParseFloat(text, 64)
+		if c.decimals == 0 || err != nil {
+			continue
+		}
+		shown[i] = strconv.FormatFloat(value, 'f', c.decimals, 64)
+		if number(shown[i]) == 0 {
+			shown[i] = strings.TrimPrefix(shown[i], "-")
+		}
+	}
+	return shown
+}
+
+// decimalsOf returns how many decimals give four digits to the largest of some numbers, and at least one.
+func decimalsOf(values []string) int {
+	largest := largestOf(values)
+	if largest == 0 {
+		return 1
+	}
+	return max(1, 3-int(math.Floor(math.Log10(largest))))
+}
+
+func largestOf(values []string) float64 {
 	largest := 0.0
 	for _, value := range values {
 		largest = max(largest, math.Abs(number(value)))
 	}
+	return largest
+}
+
+// numberCells draws no bar in a single row, since a bar compares rows.
+func numberCells(values, shown []string, withBars bool) []cell {
+	largest := largestOf(values)
 	cells := make([]cell, len(values))
 	for i := range cells {
 		cells[i] = cell{Text: shown[i], Value: values[i]}
-		if withBars && largest > 0 {
+		if withBars && largest > 0 && len(values) > 1 {
 			cells[i].Bar = int(math.Round(100 * math.Abs(number(values[i])) / largest))
 		}
 	}

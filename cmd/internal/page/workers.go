@@ -24,23 +24,26 @@ type level struct {
 	Strip *strip
 }
 
-var (
-	usefulColumn  = column{Heading: "Useful time (s)", Kind: mainColumn, source: "useful_s"}
-	mpiColumn     = column{Heading: "In MPI (s)", Kind: numberColumn, source: "mpi_s", omitsZeros: true}
-	waitingColumn = column{Heading: "Waiting for threads (s)", Kind: numberColumn, source: "openmp_s", omitsZeros: true}
-)
+// timeColumns divide the time of workers. kind is that of the useful time.
+func timeColumns(rows result, kind columnKind) []column {
+	decimals := decimalsOf(rows.texts("useful_s"))
+	return []column{
+		{Heading: "Useful time (s)", Kind: kind, source: "useful_s", decimals: decimals},
+		{Heading: "In MPI (s)", Kind: numberColumn, source: "mpi_s", decimals: decimals, omitsZeros: true},
+		{Heading: "Waiting for threads (s)", Kind: numberColumn, source: "openmp_s", decimals: decimals, omitsZeros: true},
+	}
+}
 
 func newBalance(rows result) *balance {
 	levels := rows.groupedBy("level")
-	useful := usefulColumn
-	useful.Kind = numberColumn
-	b := &balance{Run: newTable(levels[key{"run"}],
-		column{Heading: "Workers", Kind: subjectColumn, source: "worker"},
-		column{Heading: "Load balance (%)", Kind: mainColumn, source: "balance_pct"},
-		column{Heading: "Communication efficiency (%)", Kind: numberColumn, source: "communication_pct"},
-		column{Heading: "Parallel efficiency (%)", Kind: numberColumn, source: "efficiency_pct"},
-		useful, mpiColumn, waitingColumn,
-	)}
+	whole := levels[key{"run"}]
+	columns := []column{
+		{Heading: "Workers", Kind: subjectColumn, source: "worker"},
+		{Heading: "Load balance (%)", Kind: mainColumn, source: "balance_pct", decimals: 1},
+		{Heading: "Communication efficiency (%)", Kind: numberColumn, source: "communication_pct", decimals: 1},
+		{Heading: "Parallel efficiency (%)", Kind: numberColumn, source: "efficiency_pct", decimals: 1},
+	}
+	b := &balance{Run: newTable(whole, append(columns, timeColumns(whole, numberColumn)...)...)}
 	for _, subject := range []string{"Rank", "Thread"} {
 		if rows, found := levels[key{strings.ToLower(subject)}]; found {
 			b.Levels = append(b.Levels, newLevel(subject, rows))
@@ -52,11 +55,11 @@ func newBalance(rows result) *balance {
 func newLevel(subject string, rows result) level {
 	listed := rows.where("is_listed")
 	l := level{Heading: subject + "s, the slowest first"}
-	l.Table = newTable(listed,
-		column{Heading: subject, Kind: subjectColumn, source: "worker"},
-		usefulColumn, mpiColumn, waitingColumn,
-		column{Heading: "Balance of its threads (%)", Kind: numberColumn, source: "balance_pct"},
-	)
+	l.Table = newTable(listed, slices.Concat(
+		[]column{{Heading: subject, Kind: subjectColumn, source: "worker"}},
+		timeColumns(listed, mainColumn),
+		[]column{{Heading: "Balance of its threads (%)", Kind: numberColumn, source: "balance_pct", decimals: 1}},
+	)...)
 	l.Table.LeftOut = leftOut(listed, subject+"s between the slowest and the least busy", "load-balance")
 	if l.Table.LeftOut != "" {
 		l.Strip = newStrip(strings.ToLower(subject), rows.where("is_drawn"))
