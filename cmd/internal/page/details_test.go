@@ -186,8 +186,8 @@ func TestTablesOfCodeWithLongNames(t *testing.T) {
 	t.Parallel()
 	s := storeExperiments(t, map[string]madeup.Experiment{"long": manyLoops()})
 	s.values(`INSERT INTO regions BY NAME SELECT app, report, run, 'long' AS module, '0x' || i AS address,
-		'<b>solve' AS function, '<b>solve' AS short_name, 'r.c' AS file, 7 AS line, 9000 AS time_s, 1000 * i AS sync_s
-		FROM runs, range(7) t(i); SELECT 1`)
+		'<b>solve' AS function, '<b>solve' AS short_name, 'r.c' AS file, 7 AS line, 9000 AS time_s, 1000 * i AS sync_s,
+		MAP {} AS extra FROM runs, range(7) t(i); SELECT 1`)
 	p := browser.Open(t, s.page(nil))
 
 	s.wantFigures(p, ".hotspots", "Time (s)", "SELECT clock_s FROM hotspots() LIMIT 12")

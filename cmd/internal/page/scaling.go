@@ -94,8 +94,8 @@ func newSeries(points, blamed result) series {
 	return s
 }
 
-// pointName names the run of the first row.
-func pointName(points result) string { return points.first("report") + ", run " + points.first("run") }
+// pointName names the run of the first row, as the query scaling names a baseline.
+func pointName(points result) string { return points.first("report") + ":" + points.first("run") }
 
 func pointsTable(points result) *table {
 	listed := points.where("is_listed")

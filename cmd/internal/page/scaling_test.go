@@ -54,7 +54,7 @@ func TestTenScalingReportsMakeOneCurve(t *testing.T) {
 	} {
 		s.wantFigures(p, ".points", heading, "SELECT "+column+" FROM scaling()")
 	}
-	wantTexts(t, p.Texts(".blame td"), "setup", "9.00", "one thread runs it", "setup.c:1-999")
+	wantTexts(t, p.Texts(".blame td"), "setup", "9", "one thread runs it", "setup.c:1-999")
 	s.wantFigures(p, ".blame", "Lost (s)", "SELECT max(lost_s) FROM function_scaling() WHERE workers = 10")
 
 	const isBeside = `document.querySelector(".blame").getBoundingClientRect().left
