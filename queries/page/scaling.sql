@@ -4,13 +4,17 @@
 -- param pool = false: as in scaling
 -- column series: 1 for the application's series that ends with the lowest efficiency
 -- column is_last: true for the point with most workers; of several, the slowest
--- column is_listed: true for the baseline, the last point and the least efficient
+-- column is_blamed: true for the last of the points that the filters leave, whose losses are laid to its code
+-- column is_listed: true for the baseline, those two and the least efficient
 -- versions: latest per workers
 WITH points AS (
     SELECT s.*, p.series AS series_key, _law($mode, p.scaling) AS law, p.family, p.version, p.run_index,
            (s.report, s.run) = (p.base.report, p.base.run) AS is_baseline,
            row_number() OVER (PARTITION BY s.app, p.series
-                              ORDER BY s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_last
+                              ORDER BY s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_last,
+           row_number() OVER (PARTITION BY s.app, p.series
+                              ORDER BY (s.report, s.run) IN (SELECT (report, run) FROM _matched) DESC,
+                                       s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_blamed
     FROM scaling(mode := $mode, pool := $pool, versions := $versions) s
     JOIN _series($pool::BOOLEAN, $versions) p USING (app, report, run)
     WHERE s.app IN (SELECT app FROM _shown)
@@ -21,5 +25,6 @@ WITH points AS (
 SELECT * EXCLUDE (series_key, last_efficiency),
        dense_rank() OVER (PARTITION BY app ORDER BY last_efficiency, series_key) AS series,
        row_number() OVER (PARTITION BY app, series_key
-                          ORDER BY is_baseline DESC, is_last DESC, efficiency, report, run) <= 50 AS is_listed
+                          ORDER BY is_baseline DESC, is_last DESC, is_blamed DESC, efficiency, report, run) <= 50
+           AS is_listed
 FROM judged

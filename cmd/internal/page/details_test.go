@@ -193,6 +193,7 @@ func TestTablesOfCodeWithLongNames(t *testing.T) {
 	s.wantFigures(p, ".hotspots", "Time (s)", "SELECT clock_s FROM hotspots() LIMIT 12")
 	s.wantFigures(p, ".hotspots", "Of the wall time (%)", "SELECT wall_pct FROM hotspots() LIMIT 12")
 	wantTexts(t, cellsUnder(p, ".hotspots", "Where"), s.values("SELECT location FROM hotspots() LIMIT 12")...)
+	p.Click("#whole-names")
 	wantTexts(t, p.Texts(".hotspots .whole"), s.values("SELECT function FROM hotspots() LIMIT 12")...)
 	s.wantFigures(p, ".loops", "Time (s)", "SELECT clock_s FROM hot_loops() LIMIT 15")
 	s.wantFigures(p, ".loops", "Most to gain (s)", "SELECT gain_s FROM bottlenecks() LIMIT 14")

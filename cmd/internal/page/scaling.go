@@ -19,14 +19,14 @@ type scaling struct {
 	LeftOut int
 }
 
-// series is one curve, with the code to blame for what its last point loses.
+// series is one curve, with the code to blame for what one of its points loses.
 type series struct {
 	// Law is strong or weak. Baseline and Last name the runs at the ends.
 	Law, Baseline, Last string
-	// LastWorkers is words, such as "8 workers".
-	LastWorkers   string
-	Curve         figure
-	Blame, Points *table
+	// LastWorkers and BlamedWorkers are words, such as "8 workers".
+	LastWorkers, BlamedWorkers string
+	Curve                      figure
+	Blame, Points              *table
 }
 
 // scaling returns that of each application that has a series. params are for the query scaling.
@@ -77,7 +77,8 @@ func (b *builder) forWholeCurves(params engine.Params) engine.Params {
 func newSeries(points, blamed result) series {
 	last := points.where("is_last")
 	s := series{
-		Law: last.first("law"), Baseline: pointName(points), Last: pointName(last), LastWorkers: last.first("title"),
+		Law: last.first("law"), Baseline: pointName(points), Last: pointName(last),
+		LastWorkers: last.first("title"), BlamedWorkers: points.where("is_blamed").first("title"),
 		Curve:  newFigure("Speed-up over the baseline", "scaling", points),
 		Points: pointsTable(points),
 	}

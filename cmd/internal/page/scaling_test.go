@@ -71,7 +71,7 @@ func TestTenScalingReportsMakeOneCurve(t *testing.T) {
 	// Whichever run is diagnosed, the curve is whole.
 	for _, params := range []engine.Params{{"run": "t4"}, {"report": "n4"}} {
 		html := string(s.page(params))
-		wantAll(t, html, "Strong scaling to 10 workers", "1 worker (baseline)", ">7 workers<")
+		wantAll(t, html, "Strong scaling to 10 workers", "1 worker (baseline)", ">7 workers<", "blame at 4 workers")
 	}
 }
 
