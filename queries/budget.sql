@@ -14,7 +14,7 @@
 -- needs runs WHERE wall_s > 0 AND workers > 0: a wall time and a number of workers
 -- optional: app, run
 -- subject: part
--- chart bar: x=part y=time_s by=report,run
+-- chart bar: x=report,run y=time_s stack=part
 WITH seen_runs AS MATERIALIZED (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, b.part::VARCHAR AS part, time_s, wall_pct
 FROM _budget('seen_runs') b JOIN seen_runs USING (app, report, run)

@@ -12,11 +12,12 @@
 -- column lost_s: clock_s beyond what perfect scaling would leave
 -- column work_s, base_work_s: the time of all threads together; estimated where a report has no thread_sum_s
 -- column verdict: baseline, scales, serial, more work, imbalance, waiting, or new if the baseline lacks it
+-- column baseline, other_build: as in scaling, without the warnings
 -- versions: latest per workers
 -- needs _series(true) SEMI JOIN functions USING (app, report, run): functions for different numbers of workers
--- optional: app, run, module, base_s, efficiency, base_work_s, report
--- chart line: x=workers y=clock_s by=report,function
-WITH series AS (FROM _series($pool::BOOLEAN, $versions)),
+-- optional: baseline, other_build, app, run, module, base_s, efficiency, base_work_s, report
+-- chart line: x=workers y=clock_s each=app by=function,module,baseline,other_build label=report,run
+WITH series AS MATERIALIZED (FROM _series($pool::BOOLEAN, $versions)),
 wanted AS (
     -- Only code of some size is added up exactly, in its own run and in the baseline.
     SELECT app, unnest([report, base.report]) AS report, unnest([run, base.run]) AS run, code_key
@@ -39,6 +40,7 @@ wanted AS (
 SELECT app, report, run, workers, function, module, taken_s AS clock_s, base_s, clock_s - base_s / shrink AS lost_s,
        base_s / shrink / nullif(clock_s, 0) AS efficiency, work_s, base_work_s,
        CASE WHEN waits AND n > 1 THEN 'waiting'
-            ELSE _verdict(n, clock_s, base_s / shrink, work_s, base_work_s * n / shrink, active_threads) END AS verdict
-FROM measures
+            ELSE _verdict(n, clock_s, base_s / shrink, work_s, base_work_s * n / shrink, active_threads) END AS verdict,
+       base.report || ':' || base.run AS baseline, other_build
+FROM measures LEFT JOIN _other_builds('series') USING (app, report, run)
 ORDER BY app, series, workers DESC, family, version, run, lost_s DESC, clock_s DESC, function, module

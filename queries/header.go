@@ -105,12 +105,12 @@ func (q *Query) directive(line string) (known bool, err error) {
 	case "empty:":
 		q.Empty = rest
 	case "optional:":
-		q.Optional = strings.Fields(strings.ReplaceAll(rest, ",", " "))
+		q.Optional = append(q.Optional, strings.Fields(strings.ReplaceAll(rest, ",", " "))...)
 	case "chart":
 		if !hasText {
 			return false, nil
 		}
-		q.Chart, err = ParseChart(subject, strings.Fields(text))
+		q.Chart, err = q.Chart.with(subject, strings.Fields(text))
 	default:
 		return q.readDirective(word, rest), nil
 	}
@@ -137,33 +137,6 @@ func parseParam(text string) (p Param, ok bool) {
 	rest, doc, _ := strings.Cut(value[quoted:]+" ", ": ")
 	p.Default, p.Doc = strings.TrimSpace(value[:quoted]+rest), strings.TrimSpace(doc)
 	return p, p.Name != ""
-}
-
-// ParseChart reads a chart's kind and its settings, such as x=workers.
-func ParseChart(kind string, settings []string) (Chart, error) {
-	c := Chart{Kind: kind}
-	if kind != "bar" && kind != "line" {
-		return c, fmt.Errorf("a chart is bar or line, not %q", kind)
-	}
-	for _, setting := range settings {
-		switch key, value, _ := strings.Cut(setting, "="); key {
-		case "x":
-			c.X = value
-		case "y":
-			c.Y = value
-		case "ideal":
-			c.Ideal = value
-		case "order":
-			c.Order = value
-		case "mark":
-			c.Mark = value
-		case "by":
-			c.By = strings.Split(value, ",")
-		default:
-			return c, fmt.Errorf("a chart takes x=, y=, by=, ideal=, order= and mark=, not %q", setting)
-		}
-	}
-	return c, nil
 }
 
 // Macro returns the statement that defines a canned query as a table macro.

@@ -14,7 +14,7 @@
 -- needs runs WHERE wall_s IS NOT NULL: a wall time
 -- context: series, app, report, run
 -- optional: nth, repeats, best_s, run, app, workers, measured_at
--- chart line: x=measured_at y=wall_s by=series order=nth mark=lasting
+-- chart line: x=measured_at y=wall_s each=series order=nth mark=lasting label=report
 WITH all_nights AS MATERIALIZED (FROM _nights()),
 marks AS (
     SELECT series, nth, concat_ws(' ', min(printf('%+.1f%%', delta_pct)) FILTER (kind = 'run'),

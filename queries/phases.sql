@@ -10,7 +10,7 @@
 -- needs activity: the threads' activity over time, which newer experiment directories have
 -- optional: app, run
 -- bar: active_threads
--- chart line: x=from_s y=active_threads by=report,run
+-- chart line: x=from_s to=to_s y=active_threads each=report,run
 WITH merged AS (
     -- A slice is compared with the mean of the phase so far, so that a slow drift still ends a phase.
     SELECT app, report, run, family, version, run_index, unnest(list_reduce(

@@ -11,7 +11,8 @@
 //	-- versions: all|latest|latest per workers
 //	                                     which versions of a report it sees; any but all declares $versions
 //	-- optional: NAME, ...               columns that a narrow terminal may leave out, in that order
-//	-- chart bar|line: x=NAME y=NAME [by=NAME,...] [ideal=NAME] [order=NAME] [mark=NAME]
+//	-- chart bar|line: x=NAME y=NAME ...
+//	                                     how to draw the result; Chart has the other words
 //	-- note NAME = VALUE: words          what a table says in place of that value; with no words, nothing
 //	-- once: NAME, ...                   columns of advice, which a canned answer does not repeat
 //	-- context: NAME, ...                columns that say where a row is from; if constant, they may go above the table
@@ -94,16 +95,6 @@ type Column struct{ Name, Doc string }
 
 // Need says what a query cannot do without. Source is what follows FROM.
 type Need struct{ Source, What string }
-
-// Chart says how to draw a result. Kind is "bar", "line", or "" for no chart.
-type Chart struct {
-	Kind, X, Y, Ideal string
-	By                []string
-	// Order is a column that takes the place of X unless X rises along every line, as dates may fail to.
-	Order string
-	// Mark is a column of text. A point of a line is marked with it, where it is not NULL.
-	Mark string
-}
 
 // Filters are the parameters that every query takes. They apply to its result, from outside.
 var Filters = []Param{

@@ -18,11 +18,16 @@
 -- column more_work_s: the part lost because the same work costs more, as when memory is saturated
 -- column unsampled_s: the part lost while not even the busiest worker was sampled; if NULL, serial_s includes it
 -- column baseline: its report and run, with a warning if its setup_key differs: the command, dataset or processor
+-- column other_build: NULL for the baseline's build, or if unknown; for another compiler, flags or code, its first run
 -- versions: latest per workers
 -- needs _series(true): runs with different numbers of workers, in one report or in several of one app
--- optional: baseline, ideal, app, run, serial_fraction, speedup, openmp_s, mpi_s, unsampled_s, serial_s, more_work_s
--- chart line: x=workers y=speedup by=baseline ideal=ideal
-WITH shares AS (
+-- optional: baseline, other_build, ideal, app, run, serial_fraction, speedup
+-- optional: openmp_s, mpi_s, unsampled_s, serial_s, more_work_s
+-- chart line: x=workers y=speedup each=app by=baseline,other_build ideal=ideal label=report,run
+-- chart line: total=lost_s parts=serial_s,mpi_s,openmp_s,more_work_s,unsampled_s
+WITH series AS MATERIALIZED (
+    FROM _series($pool::BOOLEAN, $versions)
+), shares AS (
     SELECT app, report, run, coalesce(_sum(CASE WHEN role = 'mpi' THEN coverage_pct END), 0) / 100 AS mpi,
            coalesce(_sum(CASE WHEN role = 'sync' THEN coverage_pct END), 0) / 100 AS openmp
     FROM categories GROUP BY app, report, run
@@ -32,7 +37,7 @@ WITH shares AS (
     SELECT s.*, s.thread_sum_s / s.workers AS busy, base.thread_sum_s / base.workers / shrink AS ideal_busy,
            now.mpi, now.openmp, was.mpi AS base_mpi, was.openmp AS base_openmp,
            active.unsampled_s - base_active.unsampled_s / shrink AS unsampled_s
-    FROM (SELECT *, _law($mode, scaling) AS law, _ideal(n, law) AS shrink FROM _series($pool::BOOLEAN, $versions)) s
+    FROM (SELECT *, _law($mode, scaling) AS law, _ideal(n, law) AS shrink FROM series) s
     LEFT JOIN shares now USING (app, report, run)
     LEFT JOIN active USING (app, report, run)
     LEFT JOIN shares was ON was.report = s.base.report AND was.run = s.base.run
@@ -58,6 +63,6 @@ SELECT app, report, run, workers, wall_s, wall_estimated, speedup, efficiency,
            WHEN law = 'strong' THEN ' (other input?)'
            ELSE '' END
            || CASE WHEN law <> lower($mode) AND law = 'weak' THEN ' (weak scaling)' ELSE '' END AS baseline,
-       unsampled_s
-FROM measures
+       unsampled_s, other_build
+FROM measures LEFT JOIN _other_builds('series') USING (app, report, run)
 ORDER BY app, series, workers, family, version, run_index, run

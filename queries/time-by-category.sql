@@ -7,7 +7,7 @@
 -- needs categories: a categorisation, which experiment directories and application.html have
 -- subject: category
 -- optional: app
--- chart bar: x=category y=coverage_pct by=report,run
+-- chart bar: x=report,run y=coverage_pct stack=category rank=mean_s
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, category, coverage_pct, mean_s, max_thread_s
 FROM _categories('seen_runs')

@@ -1,60 +1,65 @@
-// Package chart draws a result as SVG, as PNG, or in the terminal.
+// Package chart draws a result as SVG, as PNG, as a figure for a page, or in the terminal.
 //
 // A query's header says which columns to draw (see queries.Chart), and what it leaves out is guessed
 // from the types of the columns. New reads the rows into points (points.go) and arranges those as
-// bars or lines (chart.go). Image and Text draw them (draw.go).
+// bars (bars.go) or as panels of lines (lines.go, axis.go). Image, Inline and Text draw them. The first
+// two share the drawing of a panel (plot.go), which goes to a canvas (canvas.go, svg.go, png.go).
+//
+// The layout is done here because the library's own charts space all values of x evenly.
 package chart
 
 import (
-	"cmp"
 	"errors"
-	"math"
+	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/queries"
 )
 
-// A chart shows only the start of a result, since nobody could read more.
+// A chart shows only the most telling part of a large result, since nobody could read more.
 const (
-	MaxBars  = 25
-	MaxLines = 8
-	MaxRows  = 5000 // how many rows a caller need give
+	maxBars   = 25
+	maxPanels = 8
+	maxLines  = seriesColors // in one panel
+	maxPoints = 2000         // of one line
 )
+
+var errNothingToDraw = errors.New("there is nothing to draw")
 
 // Chart is a result's values, ready to draw.
 type Chart struct {
 	Title string
-	// Omitted counts the bars or lines that are left out.
-	Omitted int
 
 	spec   queries.Chart
-	labels []string // the names of the bars, or the places along the x axis
-	series []series // a bar chart has one
-	marks  map[place]string
+	panels []panel
+	bars   *bars // below the panels, if there are both
+
+	rows    int
+	omitted []omission
 }
 
-// series has a value for each label of the chart, which is NaN where it has none.
-type series struct {
-	name   string
-	values []float64
+// omission counts the rows that are left out for one reason.
+type omission struct {
+	rows int
+	why  string
 }
 
-// New reads a result as spec says, and guesses what spec leaves out.
+// New reads a result as spec says, and guesses what spec leaves out. It needs all rows, to choose among them.
 func New(title string, spec queries.Chart, grid render.Grid) (*Chart, error) {
 	spec, err := complete(spec, grid.Columns)
 	if err != nil {
 		return nil, err
 	}
-	points, err := readPoints(spec, grid)
+	c := &Chart{Title: render.Visible(title), spec: spec}
+	points, err := c.readPoints(grid)
 	if err != nil {
 		return nil, err
 	}
 	if len(points) == 0 {
-		return nil, errors.New("there is nothing to draw")
+		return nil, errNothingToDraw
 	}
-	c := &Chart{Title: render.Visible(title), spec: spec}
 	if c.hasLines() {
 		c.arrangeLines(points)
 	} else {
@@ -65,80 +70,77 @@ func New(title string, spec queries.Chart, grid render.Grid) (*Chart, error) {
 
 func (c *Chart) hasLines() bool { return c.spec.Kind == "line" }
 
-func (c *Chart) arrangeBars(points []point) {
-	c.Omitted = max(0, len(points)-MaxBars)
-	points = points[:len(points)-c.Omitted]
-	nameGroups(points)
-	bars := series{name: c.spec.Y}
-	for _, p := range points {
-		label := p.x
-		if p.group != "" {
-			label += " (" + p.group + ")"
-		}
-		c.labels = append(c.labels, label)
-		bars.values = append(bars.values, p.y)
+func (c *Chart) omit(rows int, why string) {
+	if rows == 0 {
+		return
 	}
-	c.series = []series{bars}
+	i := slices.IndexFunc(c.omitted, func(o omission) bool { return o.why == why })
+	if i < 0 {
+		c.omitted = append(c.omitted, omission{rows, why})
+		return
+	}
+	c.omitted[i].rows += rows
 }
 
-func (c *Chart) arrangeLines(points []point) {
-	nameGroups(points)
-	lines := splitByGroup(points)
-	c.Omitted = max(0, len(lines)-MaxLines)
-	if c.spec.Mark != "" && c.Omitted > 0 {
-		slices.SortStableFunc(lines, byInterest)
+// notes says what is left out.
+func (c *Chart) notes() (notes []string) {
+	total := 0
+	var reasons []string
+	for _, o := range c.omitted {
+		total += o.rows
+		reasons = append(reasons, fmt.Sprintf("%d %s", o.rows, o.why))
 	}
-	lines = lines[:len(lines)-c.Omitted]
-	c.keepOrder(lines)
-
-	for _, p := range slices.Concat(lines...) {
-		c.labels = append(c.labels, p.x)
+	if c.bars != nil && c.bars.note != "" {
+		notes = append(notes, c.bars.note)
 	}
-	slices.SortFunc(c.labels, compareLabels)
-	c.labels = slices.Compact(c.labels)
-
-	for _, line := range lines {
-		values := c.noValues()
-		for _, p := range line {
-			values[slices.Index(c.labels, p.x)] = p.y
-		}
-		c.series = append(c.series, series{name: cmp.Or(line[0].group, c.spec.Y), values: values})
+	if len(c.omitted) == 1 {
+		reasons[0] = c.omitted[0].why
 	}
-	c.addMarks(lines)
-	if c.spec.Ideal != "" {
-		c.addIdeals(lines)
+	if total > 0 {
+		notes = append(notes, fmt.Sprintf("%d of %d rows left out: %s.", total, c.rows, strings.Join(reasons, ", ")))
 	}
+	return notes
 }
 
-// addIdeals adds the ideal of each line. Lines that start at the same place share one.
-func (c *Chart) addIdeals(lines [][]point) {
-	byStart := map[string][]float64{}
-	for _, line := range lines {
-		start := line[0].x
-		if byStart[start] == nil {
-			byStart[start] = c.noValues()
-		}
-		for _, p := range line {
-			byStart[start][slices.Index(c.labels, p.x)] = p.ideal
-		}
+// mostTelling returns the first items by an order, at most limit of them, in the sequence that they had.
+func mostTelling[T any](items []T, limit int, order func(a, b T) int) []T {
+	if len(items) <= limit {
+		return items
 	}
-	for _, start := range c.labels {
-		if byStart[start] == nil {
-			continue
-		}
-		name := "ideal"
-		if len(byStart) > 1 {
-			name += " from " + start
-		}
-		c.series = append(c.series, series{name: name, values: byStart[start]})
+	indices := make([]int, len(items))
+	for i := range indices {
+		indices[i] = i
 	}
+	slices.SortStableFunc(indices, func(a, b int) int { return order(items[a], items[b]) })
+	slices.Sort(indices[:limit])
+	kept := make([]T, limit)
+	for i := range kept {
+		kept[i] = items[indices[i]]
+	}
+	return kept
 }
 
-func (c *Chart) noValues() []float64 { return slices.Repeat([]float64{math.NaN()}, len(c.labels)) }
+// split returns the items of each key, in the order in which the keys first appear.
+func split[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, known := index[k]
+		if !known {
+			i = len(groups)
+			index[k] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
 
-// compareLabels orders numbers by their value, and dates and other text by their characters.
-func compareLabels(a, b string) int {
-	x, _ := strconv.ParseFloat(a, 64)
-	y, _ := strconv.ParseFloat(b, 64)
-	return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
+func collect[T, V any](items []T, value func(T) V) []V {
+	values := make([]V, len(items))
+	for i, item := range items {
+		values[i] = value(item)
+	}
+	return values
 }

@@ -1,13 +1,11 @@
 package chart
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strings"
 
-	"github.com/go-analyze/charts"
 	"github.com/mattn/go-runewidth"
 
 	"github.com/perfql/perfql/cmd/internal/render"
@@ -33,20 +31,6 @@ type Bar struct {
 	Text  string
 }
 
-// These sizes are in pixels.
-const (
-	groupsMargin     = 20
-	groupsTitleSpace = 62
-	groupLabelHeight = 32
-	groupBarHeight   = 18
-	groupTextGap     = 8
-)
-
-// strongColors is how many colours the theme has before it goes on with ever paler ones.
-const strongColors = 9
-
-var errNoGroups = errors.New("there is nothing to draw")
-
 // share returns the length of a bar, from 0 to 1.
 func (g *Groups) share(bar Bar, unit string) float64 {
 	if math.IsNaN(bar.Value) || bar.Value <= 0 {
@@ -63,76 +47,68 @@ func (g *Groups) share(bar Bar, unit string) float64 {
 	return bar.Value / longest
 }
 
-func (group Group) heading(room int) string {
-	unit := " (" + group.Unit + ")"
-	return render.Shorten(group.Label, max(room-runewidth.StringWidth(unit), 4)) + unit
+// headings returns each group's label and unit, within so many columns of a terminal.
+func (g *Groups) headings(room int) []string {
+	units := collect(g.Groups, func(group Group) string { return " (" + group.Unit + ")" })
+	labels := collect(g.Groups, func(group Group) string { return group.Label })
+	headings := render.ShortenApart(labels, room-widest(units, runewidth.StringWidth))
+	for i := range headings {
+		headings[i] += units[i]
+	}
+	return headings
 }
 
-// widest returns the room that the bars' names and their texts need.
-func (g *Groups) widest(measure func(string) int) (name, text int) {
+// texts returns what is written at the ends of the bars.
+func (g *Groups) texts() (texts []string) {
 	for _, group := range g.Groups {
-		for i, bar := range group.Bars {
-			name = max(name, measure(g.Names[i]))
-			text = max(text, measure(bar.Text))
-		}
+		texts = append(texts, collect(group.Bars, func(bar Bar) string { return bar.Text })...)
 	}
-	return name, text
+	return texts
 }
 
 // Image returns the chart as "svg" or "png".
 func (g *Groups) Image(format string, width int) ([]byte, error) {
 	const headingLength = 100
 	if len(g.Groups) == 0 {
-		return nil, errNoGroups
+		return nil, errNothingToDraw
 	}
-	height := groupsTitleSpace + len(g.Groups)*(groupLabelHeight+len(g.Names)*groupBarHeight) + groupsMargin
-	painter := charts.NewPainter(charts.PainterOptions{OutputFormat: format, Width: width, Height: height})
-	theme := charts.GetDefaultTheme()
-	font := func(size float64) charts.FontStyle {
-		return charts.FontStyle{Font: charts.GetDefaultFont(), FontSize: size, FontColor: theme.GetTitleTextColor()}
-	}
-	small := font(10)
-	measure := func(text string) int { return painter.MeasureText(text, 0, small).Width() }
-	nameWidth, textWidth := g.widest(measure)
-	left := groupsMargin + nameWidth + 2*groupTextGap
-	room := width - left - groupTextGap - textWidth - groupsMargin
-
-	painter.FilledRect(0, 0, width, height, theme.GetBackgroundColor(), theme.GetBackgroundColor(), 0)
-	painter.Text(g.Title, groupsMargin, groupsTitleSpace/2, 0, font(14))
-	painter.Text(g.Note, groupsMargin, groupsTitleSpace-groupTextGap, 0, small)
-	y := groupsTitleSpace
-	for _, group := range g.Groups {
-		y += groupLabelHeight
-		painter.Text(group.heading(headingLength), groupsMargin, y-groupTextGap/2, 0, font(12))
-		for i, bar := range group.Bars {
-			end := left + int(math.Ceil(g.share(bar, group.Unit)*float64(room)))
-			baseline := y + groupBarHeight - groupTextGap/2
-			painter.Text(g.Names[i], left-groupTextGap-measure(g.Names[i]), baseline, 0, small)
-			if end > left {
-				color := theme.GetSeriesColor(i % strongColors)
-				painter.FilledRect(left, y+2, end, y+groupBarHeight, color, color, 0)
+	return image(format, g.Title, width, func(s *sheet) {
+		s.notes(g.Note)
+		left := s.left + widest(g.Names, textWidth) + 2*gap
+		room := s.right - left - gap - widest(g.texts(), textWidth)
+		for n, heading := range g.headings(headingLength) {
+			group := g.Groups[n]
+			s.heading(heading, group.Label+" ("+group.Unit+")")
+			for i, bar := range group.Bars {
+				end := left + math.Ceil(g.share(bar, group.Unit)*room)
+				baseline := s.y + lineHeight - 4
+				s.text(label{text: g.Names[i], at: spot{left - gap, baseline}, anchor: atEnd, color: ink})
+				if end > left {
+					s.rect(spot{left, s.y + 2}, spot{end, s.y + lineHeight}, color(i%seriesColors), "")
+				}
+				s.text(label{text: bar.Text, at: spot{end + gap, baseline}, color: ink})
+				s.y += lineHeight
 			}
-			painter.Text(bar.Text, end+groupTextGap, baseline, 0, small)
-			y += groupBarHeight
 		}
-	}
-	return painter.Bytes()
+	})
 }
 
 // Text draws the chart with bars of block characters.
 func (g *Groups) Text(w io.Writer, width int) error {
 	if len(g.Groups) == 0 {
-		return errNoGroups
+		return errNothingToDraw
 	}
-	nameWidth, textWidth := g.widest(runewidth.StringWidth)
+	nameWidth := widest(g.Names, runewidth.StringWidth)
+	figureWidth := widest(g.texts(), runewidth.StringWidth)
 	// Each line is indented by two, a space stands on each side of the text, and the last column stays free.
-	room := max(width-nameWidth-textWidth-5, 1)
+	room := max(width-nameWidth-figureWidth-5, 1)
 	var b strings.Builder
-	for _, group := range g.Groups {
-		fmt.Fprintln(&b, group.heading(width))
+	for n, heading := range g.headings(width) {
+		group := g.Groups[n]
+		fmt.Fprintln(&b, heading)
 		for i, bar := range group.Bars {
 			name := runewidth.FillRight(g.Names[i], nameWidth)
-			line := fmt.Sprintf("  %s %*s %s", name, textWidth, bar.Text, render.Bar(g.share(bar, group.Unit), room))
+			line := fmt.Sprintf("  %s %*s %s", name, figureWidth, bar.Text, render.Bar(g.share(bar, group.Unit), room))
 			fmt.Fprintln(&b, strings.TrimRight(line, " "))
 		}
 	}

@@ -14,16 +14,18 @@ import (
 	"github.com/perfql/perfql/queries"
 )
 
-// maxLabelWidth is the room for each value in a label.
-const maxLabelWidth = 36
-
-// point is one row, read for a chart.
+// point is one row, read for a chart. A number that the row lacks is NaN.
 type point struct {
-	x           string
-	y, ideal    float64
-	order, mark string
-	by          []string // the values of the columns that sort points into groups
-	group       string   // set by nameGroups
+	row                       int // from 1
+	x, by, each, label        name
+	order, mark, stack        string
+	y, ideal, to, rank, total float64
+	parts                     []float64
+
+	// These are set when the point is put on a line.
+	at   float64 // its place on the x axis
+	twin string  // what tells it from the other points at that place, if there are any
+	off  bool    // the line goes through one of those others
 }
 
 // complete fills in what spec leaves out: bars of the first column of floats, or else of the last
@@ -51,92 +53,98 @@ func complete(spec queries.Chart, columns []engine.Column) (queries.Chart, error
 	return spec, nil
 }
 
-// readPoints returns a point for each row whose y is a finite number.
-func readPoints(spec queries.Chart, grid render.Grid) ([]point, error) {
-	xColumns := strings.Split(spec.X, ",")
-	idealColumn := cmp.Or(spec.Ideal, spec.Y)
-	orderColumns := strings.Fields(spec.Order)
-	markColumns := strings.Fields(spec.Mark)
+// columnsOf returns the place in a row of each column that spec names.
+func columnsOf(spec queries.Chart, columns []engine.Column) (map[string]int, error) {
+	single := []string{spec.Y, spec.Ideal, spec.To, spec.Rank, spec.Total, spec.Order, spec.Mark, spec.Stack}
 	index := map[string]int{}
-	for _, name := range slices.Concat(xColumns, spec.By, orderColumns, markColumns, []string{spec.Y, idealColumn}) {
-		index[name] = slices.IndexFunc(grid.Columns, func(c engine.Column) bool { return c.Name == name })
+	for _, name := range slices.Concat(strings.Split(spec.X, ","), single, spec.By, spec.Each, spec.Label, spec.Parts) {
+		if name == "" {
+			continue
+		}
+		index[name] = slices.IndexFunc(columns, func(c engine.Column) bool { return c.Name == name })
 		if index[name] < 0 {
 			return nil, fmt.Errorf("the result has no column %s to draw", name)
 		}
 	}
-	texts := func(row render.Row, names []string) []string {
-		values := make([]string, len(names))
-		for i, name := range names {
-			values[i] = render.Visible(row[index[name]].String)
-		}
-		return values
+	return index, nil
+}
+
+// readPoints returns a point for each row that can be drawn, and counts the others.
+func (c *Chart) readPoints(grid render.Grid) ([]*point, error) {
+	spec := c.spec
+	index, err := columnsOf(spec, grid.Columns)
+	if err != nil {
+		return nil, err
 	}
-	var points []point
-	err := grid.EachRow(func(row render.Row) error {
-		p := point{
-			x:     joinLabel(texts(row, xColumns)),
-			y:     number(row[index[spec.Y]].String),
-			ideal: number(row[index[idealColumn]].String),
-			order: joinLabel(texts(row, orderColumns)),
-			mark:  joinLabel(texts(row, markColumns)),
-			by:    texts(row, spec.By),
+	xColumns := strings.Split(spec.X, ",")
+	var points []*point
+	err = grid.EachRow(func(row render.Row) error {
+		text := func(column string) string {
+			if column == "" {
+				return ""
+			}
+			return render.Visible(row[index[column]].String)
 		}
-		if !math.IsNaN(p.y) {
-			points = append(points, p)
+		value := func(column string) float64 { return number(text(column)) }
+		c.rows++
+		p := &point{
+			row: c.rows, x: collect(xColumns, text),
+			by: collect(spec.By, text), each: collect(spec.Each, text), label: collect(spec.Label, text),
+			order: text(spec.Order), mark: text(spec.Mark), stack: text(spec.Stack),
+			y: value(spec.Y), ideal: value(spec.Ideal), to: value(spec.To), total: value(spec.Total),
+			rank: value(cmp.Or(spec.Rank, spec.Y)), parts: collect(spec.Parts, value),
 		}
+		if lacking := c.lackingColumn(p); lacking != "" {
+			c.omit(1, "without a value of "+render.Visible(lacking))
+			return nil
+		}
+		points = append(points, p)
 		return nil
 	})
 	return points, err
 }
 
+// lackingColumn returns the column for want of which a point cannot be drawn, or "".
+func (c *Chart) lackingColumn(p *point) string {
+	switch {
+	case math.IsNaN(p.y):
+		return c.spec.Y
+	case !c.hasLines():
+		return ""
+	case c.spec.To != "" && math.IsNaN(p.to):
+		return c.spec.To
+	case p.order == "" && slices.Contains([]string{"", "nan", "inf", "-inf"}, p.x.String()):
+		return c.spec.X
+	}
+	return ""
+}
+
 // number returns NaN for NULL, and for anything else that cannot be drawn.
 func number(text string) float64 {
+	// Beyond this, the length of an axis could overflow.
+	const largest = 1e300
+	if text == "" {
+		return math.NaN()
+	}
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsInf(value, 0) {
+	if err != nil || math.Abs(value) > largest {
 		return math.NaN()
 	}
 	return value
 }
 
-// nameGroups names the group of each point. A value that all points share tells nothing, and is left out.
-func nameGroups(points []point) {
-	var varying []int
-	for i, first := range points[0].by {
-		if slices.ContainsFunc(points, func(p point) bool { return p.by[i] != first }) {
-			varying = append(varying, i)
-		}
+// size returns how much a value counts when a limit chooses.
+func size(value float64) float64 {
+	if math.IsNaN(value) {
+		return 0
 	}
-	for i, p := range points {
-		var values []string
-		for _, column := range varying {
-			values = append(values, p.by[column])
-		}
-		points[i].group = joinLabel(values)
-	}
+	return math.Abs(value)
 }
 
-// splitByGroup returns the points of each group, in the order in which the groups first appear.
-func splitByGroup(points []point) [][]point {
-	var groups [][]point
-	index := map[string]int{}
-	for _, p := range points {
-		i, known := index[p.group]
-		if !known {
-			i = len(groups)
-			index[p.group] = i
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], p)
+// figure writes a value with four digits, or with all those before the point.
+func figure(value float64) string {
+	if math.Abs(value) >= 1e3 && math.Abs(value) < 1e9 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
-	return groups
-}
-
-func joinLabel(values []string) string {
-	var parts []string
-	for _, value := range values {
-		if value != "" {
-			parts = append(parts, render.Shorten(value, maxLabelWidth))
-		}
-	}
-	return strings.Join(parts, " ")
+	return strconv.FormatFloat(value, 'g', 4, 64)
 }

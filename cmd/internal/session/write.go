@@ -145,7 +145,7 @@ func (s *Session) newChart(ctx context.Context, r *engine.Result, spec queries.C
 	if s.compared.isDrawnBy(r, spec) {
 		return matrix.Chart(s.compared.matrix), nil
 	}
-	grid, err := gridOf(ctx, r, span{count: chart.MaxRows})
+	grid, err := gridOf(ctx, r, allRows)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ const unlimited = math.MaxInt
 // commands lists the dot-commands. It is a function because .help, which is in the list, reads the list.
 func commands() []command {
 	return []command{{
-		name: ".chart", usage: "[FILE] [bar|line] [x=C y=C by=C]", maxArgs: 6,
+		name: ".chart", usage: "[FILE] [bar|line] [x=C y=C by=C]", maxArgs: 14,
 		help: "Draw the last result, as text or into an .svg or .png file",
 		run:  (*Shell).chart, complete: (*Shell).completeFile,
 	}, {
