@@ -56,6 +56,9 @@ func TestTheStartOfMPIIsNoGain(t *testing.T) {
 	for call, want := range map[string]string{"MPI_Init": "60|NULL", "MPI_Allreduce": "60|60"} {
 		db.given("functions", "function, short_name, module, role, coverage_pct, max_thread_s, thread_sum_s",
 			fmt.Sprintf("'%s', '%[1]s', 'libmpi.so', 'mpi', 60, 60, 240", call))
+		db.given("call_frames", "frame, function, short_name, module, role", "1, 'main', 'main', 'a', 'program'",
+			fmt.Sprintf("2, '%s', '%[1]s', 'libmpi.so', 'mpi'", call))
+		db.given("call_paths", "stack, frames, callers_known, coverage_pct", "['main', '"+call+"'], [1, 2], true, 60")
 		db.want("SELECT time_s, gain_s FROM costs() WHERE target = 'MPI'", want)
 	}
 }
