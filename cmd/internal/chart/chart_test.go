@@ -267,6 +267,13 @@ func TestALimitKeepsTheBaseline(t *testing.T) {
 	}
 }
 
+func TestALineWithoutAValueOfItsOwnHasTheSharedName(t *testing.T) {
+	d := draw(t, "line x=x y=y by=g,a", "base 1 1 -", "base 2 1 7")
+	if !strings.Contains(d.text, "\nbase\n") || !strings.Contains(d.text, "\na 7\n") {
+		t.Errorf("got\n%s", d.text)
+	}
+}
+
 func TestStacks(t *testing.T) {
 	for header, rows := range map[string][]string{
 		"bar x=x y=y stack=g":            {"a 1 6", "b 1 -2", "unknown 1 1"},

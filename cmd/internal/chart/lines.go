@@ -56,6 +56,12 @@ func (c *Chart) splitLines(points []*point) []line {
 	names := collect(groups, func(group []*point) name { return slices.Concat(group[0].by, name{group[0].stack}) })
 	explainRare(names, c.spec.By)
 	if told := telling(names); len(told[0]) > 0 {
+		for i := range told {
+			// A line that has nothing but what all share is known by that.
+			if told[i].String() == "" {
+				told[i][0] = names[i].String()
+			}
+		}
 		names = told
 	}
 	lines := make([]line, len(groups))
