@@ -1,11 +1,11 @@
 -- The runs in _flamed, with what their shares are shares of.
 --
--- column cost: 0 where it is unknown or only an estimate
+-- column cost: 0 where it or its unit is unknown, or it is only an estimate
 -- column measure: equal for runs whose costs can be compared; empty if that is unknown
 -- column sample: the cost of one sample; 0 if the run was not sampled, or does not tell
 SELECT report, run,
        coalesce(unit, CASE WHEN is_maqao THEN 's' END, '') AS its_unit,
-       CASE WHEN thread_sum_estimated AND its_unit = 's' OR NOT isfinite(cost) THEN 0
+       CASE WHEN its_unit = '' OR thread_sum_estimated AND its_unit = 's' OR NOT isfinite(cost) THEN 0
             ELSE greatest(coalesce(cost, 0), 0) END AS cost,
        CASE WHEN is_maqao THEN 'maqao' WHEN unit IS NULL THEN ''
             ELSE concat_ws('|', event, unit, CASE WHEN unit = 'samples' THEN sample_period_s END) END AS measure,

@@ -10,9 +10,10 @@ import (
 	"github.com/perfql/perfql/internal/secret"
 )
 
-// A flame graph is made in three steps. A run is read into a profile (flame_read.go), which has its code and the stacks
-// that took time (flame_profile.go). The stacks grow into a tree as far as there is room (flame_tree.go). This file
-// turns the tree into the data that assets/flame.js draws, and flame_change.go adds how each frame has changed.
+// A flame graph is made in three steps. A run is read into a profile (flame_read.go), which has its code
+// (flame_code.go) and the stacks that took time (flame_profile.go, flame_loops.go). The stacks grow into a tree as far
+// as there is room (flame_tree.go). This file turns the tree into the data that assets/flame.js draws, and
+// flame_change.go adds how each frame has changed.
 
 // The graphs of a page share flameBytes, but each gets between leastFlameBytes and mostFlameBytes.
 const (
@@ -20,6 +21,10 @@ const (
 	leastFlameBytes = 30_000
 	mostFlameBytes  = 250_000
 )
+
+// passingPart is the colour of a library's frame that mostly calls the program. That of its role would show a
+// threading runtime as waiting while it runs the program's threads.
+var passingPart = part{Kind: "passing", Meaning: "Libraries that call the program"}
 
 // flame is the flame graph of one run.
 type flame struct {
@@ -68,7 +73,7 @@ func (p *profile) flame(room int) *flame {
 	f := &flame{Heading: "Flame graph", Notes: p.notes(), Data: flameData{Unit: render.Visible(p.unit), Total: p.cost}}
 	root := grow(p.codes, stacks, nil, room)
 	f.addFrames(p.codes, root, func(*node) []int64 { return nil })
-	for _, meaning := range partMeanings {
+	for _, meaning := range slices.Concat(partMeanings, []part{passingPart}) {
 		if slices.ContainsFunc(f.Data.Codes, func(c [4]string) bool { return c[3] == meaning.Kind }) {
 			f.Legend = append(f.Legend, meaning)
 		}
@@ -78,14 +83,19 @@ func (p *profile) flame(room int) *flame {
 
 // addFrames lists the tree's frames, each before those under it. more gives further figures of a frame.
 func (f *flame) addFrames(codes []code, root *node, more func(*node) []int64) {
-	positions := map[codeID]int64{}
+	positions := map[[4]string]int64{}
 	merged := 0
 	root.each(func(n *node) {
-		if _, isListed := positions[n.code]; !isListed {
-			positions[n.code] = int64(len(f.Data.Codes))
-			f.Data.Codes = append(f.Data.Codes, codes[n.code].texts())
+		c := codes[n.code]
+		if n.code > mergedCode && c.kind != "program" && n.programShare(codes) > n.share/2 {
+			c.kind = passingPart.Kind
 		}
-		frame := []int64{int64(n.depth), positions[n.code], n.share.millionths(), int64(n.merged)}
+		texts := c.texts()
+		if _, isListed := positions[texts]; !isListed {
+			positions[texts] = int64(len(f.Data.Codes))
+			f.Data.Codes = append(f.Data.Codes, texts)
+		}
+		frame := []int64{int64(n.depth), positions[texts], n.share.millionths(), int64(n.merged)}
 		f.Data.Frames = append(f.Data.Frames, append(frame, more(n)...))
 		merged += n.merged
 	})
@@ -117,7 +127,7 @@ func (p *profile) notes() []string {
 	}
 	if p.unplacedLoops > 0 {
 		notes = append(notes, plural(p.unplacedLoops, "loop is", "loops are")+
-			" not drawn in full, since the report does not tell under which caller the time was spent.")
+			" missing or too narrow, since the report does not divide a loop among callers.")
 	}
 	if p.listed > wholeRun+wholeRun/200 {
 		notes = append(notes, "The report's shares add up to "+p.listed.percent()+", and are scaled to fit.")

@@ -42,7 +42,7 @@ type flameChange struct {
 	// codes has one entry for what matches in both, with the names of the new run.
 	codes   []code
 	matches map[string]codeID
-	// byPath is false if only functions are compared, and byCost if only shares are.
+	// Without byPath only functions are compared, and without byCost only shares.
 	byPath, byCost bool
 }
 
@@ -57,7 +57,7 @@ func changeOf(old, next *profile, room int) *flame {
 	if len(stacks) == 0 || len(oldStacks) == 0 {
 		return nil
 	}
-	f := &flame{Heading: "Flame graph of the new run, coloured by change", Notes: c.notes(), Legend: c.legend()}
+	f := &flame{Heading: "Flame graph of the new run, coloured by change", Notes: c.notes(), Legend: changeLegend}
 	if c.byCost {
 		f.Data = flameData{Unit: render.Visible(next.unit), Total: next.cost, OldTotal: old.cost}
 	}
@@ -71,12 +71,6 @@ func changeOf(old, next *profile, room int) *flame {
 }
 
 func (p *profile) knowsCallers() bool {
-	p.unknownCallers = 0
-	for _, path := range p.paths {
-		if !path.hasCallers {
-			p.unknownCallers += path.share
-		}
-	}
 	return len(p.paths) > 0 && p.unknownCallers <= mostUnknownCallers
 }
 
@@ -145,11 +139,17 @@ func (c *flameChange) direction(n *node) int64 {
 	next := c.amount(c.next, n.share)
 	variance := c.oneSample(c.old)*old + c.oneSample(c.next)*next
 	noise := max(0.02*min(old, next), c.amount(c.old, wholeRun)/1000, 2*math.Sqrt(variance))
-	if c.byPath && n.code != rootCode && n.code != unknownCallersCode {
+	if c.byPath && n.code != rootCode {
 		// So much may have moved between a path and the part without callers.
-		noise += c.amount(c.next, max(c.old.unknownCallers-c.next.unknownCallers, c.next.unknownCallers-c.old.unknownCallers))
+		noise += math.Abs(c.amount(c.next, c.old.unknownCallers-c.next.unknownCallers))
 	}
-	if math.Abs(next-old) <= noise || n.code == notListedCode {
+	// Code that one side lacks may be in what that side does not list.
+	if n.oldShare == 0 {
+		noise += c.amount(c.old, max(wholeRun-c.old.listed, 0))
+	} else if n.share == 0 {
+		noise += c.amount(c.next, max(wholeRun-c.next.listed, 0))
+	}
+	if math.Abs(next-old) <= noise || n.code == notListedCode || n.code == unknownCallersCode {
 		return 0
 	}
 	return int64(cmp.Compare(next, old))
@@ -200,13 +200,11 @@ func (c *flameChange) notes() []string {
 	} else if c.byCost {
 		basis = "The " + render.Visible(c.next.unit) + " are compared."
 	}
-	return []string{shape, c.next.widthNote(), basis}
+	return []string{shape, c.next.widthNote(), basis, "Each side is one run, so noise is judged without repeats."}
 }
 
-func (c *flameChange) legend() []part {
-	return []part{
-		{Kind: "more", Meaning: "▲ More than in the old run"},
-		{Kind: "less", Meaning: "▼ Less"},
-		{Kind: "same", Meaning: "Within noise"},
-	}
+var changeLegend = []part{
+	{Kind: "more", Meaning: "▲ More than in the old run"},
+	{Kind: "less", Meaning: "▼ Less"},
+	{Kind: "same", Meaning: "Within noise"},
 }

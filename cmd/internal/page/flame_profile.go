@@ -19,10 +19,11 @@ type profile struct {
 	loops            []*loop
 	loopsByID        map[loopKey]*loop
 	regions          []stack
+	unknownCallers   share
 
 	// The rest is what making the stacks has found.
 	source                    stackSource
-	listed, unknownCallers    share
+	listed                    share
 	strayLoops, unplacedLoops int
 }
 
@@ -121,73 +122,6 @@ func sumOf(stacks []stack) (sum share) {
 	return sum
 }
 
-// withLoops returns the stacks of some paths, which end in loops as far as the report tells.
-func (p *profile) withLoops(paths []callPath) []stack {
-	stacks := make([]stack, 0, len(paths))
-	placed := map[*loop]share{}
-	// hosts has each function's stacks that name no loop.
-	hosts := map[codeID][]int{}
-	for _, path := range paths {
-		function := path.leaf()
-		steps := p.stepsOf(path)
-		if l := p.loopsByID[loopKey{function, path.loop.Int64}]; l != nil && path.loop.Valid {
-			placed[l] += path.share
-			if steps[len(steps)-1] == function {
-				steps = append(steps, p.nest(l)...)
-			}
-		} else {
-			hosts[function] = append(hosts[function], len(stacks))
-		}
-		stacks = append(stacks, stack{steps, path.share})
-	}
-	return p.placeLoops(stacks, hosts, placed)
-}
-
-// placeLoops adds the time of loops that no path has placed. That is possible where the rest of the function has the
-// same callers all through.
-func (p *profile) placeLoops(stacks []stack, hosts map[codeID][]int, placed map[*loop]share) []stack {
-	const rounding = wholeRun / 10_000
-	unplaced := map[codeID][]stack{}
-	for _, l := range p.loops {
-		rest := l.share - placed[l]
-		switch {
-		case rest <= 0, placed[l] > 0 && rest <= rounding, p.codes[l.function].library != noCode:
-		case l.function == noCode, placed[l] == 0 && hosts[l.function] == nil:
-			p.strayLoops++
-		default:
-			unplaced[l.function] = append(unplaced[l.function], stack{p.nest(l), rest})
-		}
-	}
-	for function, loops := range unplaced {
-		host := joined(stacks, hosts[function])
-		if host < 0 {
-			p.unplacedLoops += len(loops)
-			continue
-		}
-		sum := sumOf(loops)
-		room := stacks[host].share
-		for _, l := range loops {
-			inner := stack{slices.Concat(stacks[host].steps, l.steps), min(l.share.scaled(sum, room), stacks[host].share)}
-			stacks[host].share -= inner.share
-			stacks = append(stacks, inner)
-		}
-	}
-	return stacks
-}
-
-// joined moves the shares of some stacks into the first, and returns its position. It is -1 unless all are alike.
-func joined(stacks []stack, positions []int) int {
-	differs := func(at int) bool { return !slices.Equal(stacks[at].steps, stacks[positions[0]].steps) }
-	if len(positions) == 0 || slices.ContainsFunc(positions, differs) {
-		return -1
-	}
-	for _, at := range positions[1:] {
-		stacks[positions[0]].share += stacks[at].share
-		stacks[at].share = 0
-	}
-	return positions[0]
-}
-
 // stepsOf returns a path's frames in the path's own memory. Those whose names cannot be trusted become their library.
 func (p *profile) stepsOf(path callPath) []codeID {
 	steps := path.functions[:0]
@@ -201,7 +135,6 @@ func (p *profile) stepsOf(path callPath) []codeID {
 		isCalled = c.kind == "program"
 	}
 	if p.source == fromPaths && !path.hasCallers {
-		p.unknownCallers += path.share
 		return slices.Insert(steps, 0, unknownCallersCode)
 	}
 	return steps
@@ -213,18 +146,4 @@ func (c *code) shown(id codeID, isCalled bool) codeID {
 		return id
 	}
 	return c.library
-}
-
-// nest returns a loop after those around it.
-func (p *profile) nest(l *loop) []codeID {
-	var steps []codeID
-	for l != nil && !slices.Contains(steps, l.code) {
-		steps = append(steps, l.code)
-		if !l.parent.Valid {
-			break
-		}
-		l = p.loopsByID[loopKey{l.function, l.parent.Int64}]
-	}
-	slices.Reverse(steps)
-	return steps
 }

@@ -45,6 +45,9 @@ func (b *builder) readPaths(k key, p *profile) {
 			return err
 		}
 		path.share = shareOf(pct)
+		if !path.hasCallers {
+			p.unknownCallers += path.share
+		}
 		path.functions = make([]codeID, len(frames))
 		for i, frame := range frames {
 			if number, isNumber := frame.(int64); isNumber {

@@ -133,6 +133,17 @@ func (n *node) mergeRest() {
 	n.children = kept
 }
 
+// programShare returns how much of the frame is the program's own frames, or is under them.
+func (n *node) programShare(codes []code) (sum share) {
+	if codes[n.code].kind == "program" {
+		return n.share
+	}
+	for _, child := range n.children {
+		sum += child.programShare(codes)
+	}
+	return sum
+}
+
 // each visits the frame, and then all that are under it.
 func (n *node) each(visit func(*node)) {
 	visit(n)

@@ -28,7 +28,13 @@
 
 /** The width of a whole run. */
 const full = 1e6;
-const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, maximumFractionDigits: 0, roundingPriority: "morePrecision" });
+const threeDigits = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 3,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+});
+/** The kinds of frame that stand for what the report does not tell. */
+const unexplained = ["unexplained", "not listed"];
 
 /** @param {number} width */
 const percent = (width) => `${threeDigits.format((100 * width) / full)}%`;
@@ -49,6 +55,16 @@ function framesOf(data) {
     }
     return path[depth];
   });
+}
+
+/**
+ * Returns the width of the frames that count. One under another is part of that one's width, and counts once.
+ * @param {Frame} frame
+ * @param {(frame: Frame) => boolean} counts
+ * @returns {number}
+ */
+function widthOf(frame, counts) {
+  return counts(frame) ? frame.width : frame.children.reduce((sum, child) => sum + widthOf(child, counts), 0);
 }
 
 class Graph {
@@ -73,7 +89,10 @@ class Graph {
     const input = /** @type {HTMLInputElement} */ (find("input"));
     input.addEventListener("input", () => this.search(input.value));
     this.area.addEventListener("keydown", (event) => this.press(event));
-    this.back.addEventListener("click", () => this.zoom(this.root));
+    this.back.addEventListener("click", () => {
+      this.zoom(this.root);
+      this.area.focus();
+    });
     this.search(input.value);
   }
 
@@ -91,7 +110,8 @@ class Graph {
       for (const child of frame.children) descend(child, frame.width >= thin);
     };
     descend(this.zoomed, true);
-    this.area.style.setProperty("--rows", String(1 + Math.max(...[...this.drawn.keys()].map((frame) => frame.depth))));
+    const depths = [...this.drawn.keys()].map((frame) => frame.depth);
+    this.area.style.setProperty("--rows", String(1 + Math.max(...depths)));
     this.area.replaceChildren(...this.drawn.values());
     this.back.hidden = this.zoomed === this.root;
     this.choose(this.current);
@@ -108,10 +128,11 @@ class Graph {
     element.style.left = `${(100 * Math.max(frame.left - left, 0)) / width}%`;
     element.style.width = `${100 * Math.min(frame.width / width, 1)}%`;
     element.style.setProperty("--depth", String(frame.depth));
-    if (frame.direction !== undefined && frame.kind !== "not listed") {
+    if (frame.direction !== undefined && !unexplained.includes(frame.kind)) {
       const [old, next] = this.amounts(frame);
+      const strength = Math.min((2 * Math.abs(next - old)) / (old || next || 1), 1);
       element.dataset.part = ["less", "same", "more"][frame.direction + 1];
-      element.style.setProperty("--strength", `${25 + 45 * Math.min((2 * Math.abs(next - old)) / (old || next || 1), 1)}%`);
+      element.style.setProperty("--strength", `${25 + 45 * strength}%`);
     }
     element.addEventListener("click", () => this.zoom(frame));
     this.drawn.set(frame, element);
@@ -140,16 +161,17 @@ class Graph {
       return frame.parent && frame.used && own > frame.children.length ? `${size}; ${this.size(own)} in itself` : size;
     }
     const [old, next] = this.amounts(frame);
-    const change = `${next < old ? "−" : "+"}${threeDigits.format(Math.abs(next - old))}\u00a0${this.data.unit || "points"}`;
+    const change = (next < old ? "−" : "+") + threeDigits.format(Math.abs(next - old));
     const before = frame.old ? `it was ${this.size(frame.old, this.data.oldTotal)}` : "the old run has none here";
-    return `${size}; ${before}: ${change}${frame.direction || frame.kind === "not listed" ? "" : ", within noise"}`;
+    const verdict = frame.direction || unexplained.includes(frame.kind) ? "" : ", within noise";
+    return `${size}; ${before}: ${change}\u00a0${this.data.unit || "points"}${verdict}`;
   }
 
   /** @param {Frame} frame */
   choose(frame) {
     this.drawn.get(this.current)?.classList.remove("current");
     this.current = frame;
-    this.drawn.get(frame)?.classList.toggle("current", true);
+    this.drawn.get(frame)?.classList.add("current");
     const cut = (frame.whole || frame.name).endsWith("...") ? " (the report cuts this name short)" : "";
     const hint = "Tap a frame to zoom. Arrow keys choose one, Enter zooms, and Escape goes back.";
     const texts = [frame.name + cut, frame.whole, this.figures(frame), frame.parent ? frame.place : hint];
@@ -193,14 +215,11 @@ class Graph {
   /** @param {string} text */
   search(text) {
     const wanted = text.trim().toLowerCase();
-    const isCode = (/** @type {Frame} */ frame) => !["run", "merged", "unexplained", "not listed"].includes(frame.kind);
-    const has = (/** @type {Frame} */ frame) => [frame.name, frame.whole, frame.place].join("\n").toLowerCase().includes(wanted);
-    this.matches = new Set(wanted ? this.frames.filter(isCode).filter(has) : []);
-    // A match under another is part of that one's width, and counts once.
-    /** @type {(frame: Frame, counts: (frame: Frame) => boolean) => number} */
-    const sum = (frame, counts) => (counts(frame) ? frame.width : frame.children.reduce((all, child) => all + sum(child, counts), 0));
-    const matched = sum(this.root, (frame) => this.matches.has(frame));
-    const merged = sum(this.root, (frame) => this.matches.has(frame) || frame.kind === "merged") - matched;
+    const code = this.frames.filter((frame) => !["run", "merged", ...unexplained].includes(frame.kind));
+    const has = (/** @type {Frame} */ frame) => `${frame.name}\n${frame.whole}`.toLowerCase().includes(wanted);
+    this.matches = new Set(wanted ? code.filter(has) : []);
+    const matched = widthOf(this.root, (frame) => this.matches.has(frame));
+    const merged = widthOf(this.root, (frame) => this.matches.has(frame) || frame.kind === "merged") - matched;
     const count = this.matches.size === 1 ? "1 frame matches" : `${this.matches.size} frames match`;
     const unsearched = merged ? `; ${percent(merged)} is merged, and not searched` : "";
     this.found.textContent = wanted ? `${count}: ${this.size(matched)} of the run${unsearched}` : "";
