@@ -110,7 +110,7 @@ func (p *profile) notes() []string {
 	var notes []string
 	switch p.source {
 	case fromPaths:
-		notes = append(notes, "Under each function is what it calls.")
+		notes = append(notes, "Under each function is what it calls. A chain that the profiler cut starts at the top.")
 	case fromFunctions:
 		notes = append(notes, "The report has no call paths, so a function stands alone, above any loops of its own.")
 	case fromLoops:

@@ -54,6 +54,11 @@ func changeOf(old, next *profile, room int) *flame {
 	}
 	stacks := c.stacksOf(next)
 	oldStacks := c.stacksOf(old)
+	if c.byPath && max(cutShort(stacks, oldStacks), cutShort(oldStacks, stacks)) > mostUnknownCallers {
+		c.byPath = false
+		stacks = c.stacksOf(next)
+		oldStacks = c.stacksOf(old)
+	}
 	if len(stacks) == 0 || len(oldStacks) == 0 {
 		return nil
 	}
@@ -72,6 +77,29 @@ func changeOf(old, next *profile, room int) *flame {
 
 func (p *profile) knowsCallers() bool {
 	return len(p.paths) > 0 && p.unknownCallers <= mostUnknownCallers
+}
+
+// cutShort returns the share of stacks that start where those of another run hardly do, but pass through. A profiler
+// that follows only a few callers cuts a chain at another place once the chain gains or loses a frame.
+func cutShort(stacks, others []stack) (sum share) {
+	starts := map[codeID]share{}
+	for _, s := range stacks {
+		starts[s.steps[0]] += s.share
+	}
+	otherStarts := map[codeID]share{}
+	isInner := map[codeID]bool{}
+	for _, s := range others {
+		otherStarts[s.steps[0]] += s.share
+		for _, id := range s.steps[1:] {
+			isInner[id] = true
+		}
+	}
+	for id, started := range starts {
+		if isInner[id] && otherStarts[id] < started/4 {
+			sum += started
+		}
+	}
+	return sum
 }
 
 // stacksOf returns a profile's stacks in the codes that both sides share. Loops are left out, since their numbers
@@ -174,9 +202,8 @@ func (c *flameChange) lost(root *node) []lostFrame {
 			texts := c.codes[n.code].texts()
 			frame := lostFrame{Name: newName(texts[0], texts[1]), Amount: n.oldShare.percent(), share: n.oldShare}
 			if c.byCost {
-				cost := []string{fmt.Sprintf("%f", c.amount(c.old, n.oldShare))}
-				render.Round(cost)
-				frame.Amount = fmt.Sprintf("%s\u00a0%s (%s)", cost[0], render.Visible(c.old.unit), frame.Amount)
+				cost := roundedCost(c.amount(c.old, n.oldShare))
+				frame.Amount = fmt.Sprintf("%s\u00a0%s (%s)", cost, render.Visible(c.old.unit), frame.Amount)
 			}
 			if caller != root {
 				frame.Caller = c.codes[caller.code].texts()[0]
@@ -188,8 +215,16 @@ func (c *flameChange) lost(root *node) []lostFrame {
 	return lost
 }
 
+// roundedCost keeps three digits, and all before the point.
+func roundedCost(cost float64) string {
+	if cost >= 100 {
+		return fmt.Sprintf("%.0f", cost)
+	}
+	return fmt.Sprintf("%.3g", cost)
+}
+
 func (c *flameChange) notes() []string {
-	shape := "Functions are compared without their callers, since a run knows too few of those."
+	shape := "Functions are compared without their callers, since the call paths are missing or cut short."
 	if c.byPath {
 		shape = "Under each function is what it calls, and a library is one frame."
 	}

@@ -130,14 +130,16 @@ func TestFlamesOfRealReportsAddUp(t *testing.T) {
 	// The report gives the loop 58082 5.43% of the run, and its function 12.65%, of which 0.05% has no callers.
 	inLoop := 0.0
 	for path, width := range flameWidths(flames[flameKey(b, "cp2k-html/master")]) {
-		if strings.Contains(path, "nnp_calc_acsf;") && strings.HasPrefix(path[strings.LastIndex(path, ";"):], ";loop 58082") {
+		last := path[strings.LastIndex(path, ";")+1:]
+		if strings.Contains(path, "nnp_calc_acsf;") && strings.HasPrefix(last, "loop 58082") {
 			inLoop += width
 		}
 	}
 	if math.Abs(inLoop-5.43) > 0.06 {
 		t.Errorf("the hottest loop of nnp_calc_acsf has %v%%", inLoop)
 	}
-	for _, pair := range [][2]string{{"omp-g++", "omp-aocc"}, {"cp2k-html/master", "chebyshev"}, {"mg/comparison", "vertx"}} {
+	pairs := [][2]string{{"omp-g++", "omp-aocc"}, {"cp2k-html/master", "chebyshev"}, {"mg/comparison", "vertx"}}
+	for _, pair := range pairs {
 		wantNested(t, fmt.Sprint(pair), b.flameOfChange(flameKey(b, pair[0]), flameKey(b, pair[1])))
 	}
 }
@@ -258,6 +260,16 @@ func flameDirections(f *flame) map[string]int64 {
 	directions := map[string]int64{}
 	eachFrame(f, func(path string, frame []int64) { directions[path] = frame[5] })
 	return directions
+}
+
+func TestChainsThatAreCutElsewhereAreNoChange(t *testing.T) {
+	b := flameBuilder(t,
+		foldedInput(t, "old", "main;step;solve 600\nmain;setup 400\n"),
+		foldedInput(t, "new", "step;wrapper;solve 600\nmain;setup 400\n"))
+	f := b.flameOfChange(flameKey(b, "old"), flameKey(b, "new"))
+	if got := flameDirections(f); !maps.Equal(got, map[string]int64{"solve": 0, "setup": 0}) || len(f.OnlyOld) > 0 {
+		t.Errorf("the frames changed by %v, and only the old run has %v", got, f.OnlyOld)
+	}
 }
 
 func TestFlameOfChange(t *testing.T) {
