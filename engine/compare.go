@@ -26,6 +26,8 @@ type Side struct {
 	Name, Report string
 	// Runs has the labels of its runs. Several are repeats.
 	Runs []string
+	// MedianRun is the one of them with the median wall time.
+	MedianRun string
 }
 
 // Fact is a part of the set-up, such as the compiler, with its value on each side.

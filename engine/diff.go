@@ -16,10 +16,22 @@ type Comparison struct {
 	Notes []string
 	// Changes has the runs first, and then each kind by the size of its change.
 	Changes []Change
+	// Compared has each pair of runs that both reports have.
+	Compared []Pair
 
 	db       *DB
 	pairs    int
 	evidence compare.Evidence
+}
+
+// Pair is a configuration of the old report, and its partner in the new one.
+type Pair struct {
+	// Runs is as in the pair's Changes.
+	Runs string
+	// OldRun and NewRun are labels as they are stored, and so not masked. Of repeats, each is the median one.
+	OldRun, NewRun string
+	// Setup has the lines of the Comparison's that hold for this pair.
+	Setup []string
 }
 
 // Change is one row of a Comparison. Times are medians over repeats.
@@ -73,6 +85,7 @@ func (db *DB) Diff(ctx context.Context, options LoadOptions, old, next string) (
 	}
 	c := &Comparison{Old: found.Old, New: found.New, Setup: found.Setup, Notes: found.Notes, db: db, pairs: found.Pairs}
 	c.evidence = found.Evidence
+	c.Compared = convert(found.Compared, func(p compare.Pair) Pair { return Pair(p) })
 	for _, change := range found.Changes {
 		c.Changes = append(c.Changes, Change(change))
 	}

@@ -20,7 +20,8 @@ report in the database; a name with versions stands for all of them. REPORT:RUN
 chooses one run. Each configuration is a side, and its repeats are its samples.
 
 A table and Markdown show the code that differs most; with --max-rows 0 they have
-every row, as the formats for programs do. An svg or png file gets a chart.`,
+every row, as the formats for programs do. An svg or png file gets a chart,
+and an html file a page with flame graphs.`,
 		Example: `  perfql compare runs/gcc runs/clang runs/icx
   perfql compare runs -o builds.png
   perfql compare nightly --db runs.duckdb -f csv`,

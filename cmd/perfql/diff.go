@@ -26,6 +26,7 @@ the database; of several versions, name one, such as NAME@1 or NAME@latest.
 REPORT:RUN chooses one run. Repeats are compared by their medians and a rank test.
 NAME@prev of a name with one version passes, with nothing to compare.`,
 		Example: `  perfql diff runs/gcc runs/clang
+  perfql diff runs/gcc runs/clang -o changes.html
   perfql diff nightly@prev nightly@latest --db runs.duckdb --fail-above 5 -f markdown`,
 		Args: argsBetween(2, 2),
 	}

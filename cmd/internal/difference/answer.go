@@ -53,7 +53,7 @@ func newAnswer(c *engine.Comparison, o Options) *answer {
 	}
 	warnings, _ := c.SplitNotes()
 	for _, warning := range warnings {
-		a.blocks = slices.Insert(a.blocks, 1, block{role: prose, text: "Take care: " + warning + "."})
+		a.blocks = slices.Insert(a.blocks, 1, block{role: prose, text: Caution(warning)})
 	}
 	a.rest = slices.DeleteFunc(slices.Clone(c.Changes), func(row engine.Change) bool { return a.shown[keyOf(row)] })
 	slices.SortStableFunc(a.rest, func(x, y engine.Change) int {
@@ -78,12 +78,7 @@ func size(row engine.Change) float64 { return math.Abs(row.Delta()) }
 func (a *answer) addPairs(pairs []engine.Explanation) {
 	a.blocks.add(headline, tally(pairs))
 	for _, pair := range pairs[:min(len(pairs), mostPairs)] {
-		line := verdict(pair.Run)
-		if pair.Run.Moved() && pair.Comparable && len(pair.Causes) > 0 {
-			first := pair.Causes[0]
-			line += fmt.Sprintf("; %s %s", first.Label, delta(first.Change))
-		}
-		a.blocks.add(item, line)
+		a.blocks.add(item, verdictWithCause(pair))
 		a.shown[keyOf(pair.Run)] = true
 	}
 	if len(pairs) > mostPairs {
@@ -106,16 +101,13 @@ func (a *answer) addExplanation(e engine.Explanation) {
 	a.blocks.add(prose, introduction(e))
 	a.addCauses(e.Causes)
 	if len(e.Against) > 0 {
-		a.blocks.add(prose, "The other way:")
+		a.blocks.add(prose, otherWay)
 		a.addCauses(e.Against)
 	}
 	a.blocks.addGap()
 	a.blocks.add(prose, account(e))
-	for _, host := range e.Inlined[:min(len(e.Inlined), mostInlined)] {
-		a.blocks.add(prose, inlining(host))
-	}
-	if more := len(e.Inlined) - mostInlined; more > 0 {
-		a.blocks.add(prose, "Code is also inlined into "+count(more, "other function")+".")
+	for _, sentence := range inlinings(e, mostInlined) {
+		a.blocks.add(prose, sentence)
 	}
 }
 

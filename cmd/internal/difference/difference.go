@@ -3,7 +3,7 @@
 //
 // The answer is a list of blocks of plain text (answer.go, with the sentences of words.go), which text.go
 // fits to a terminal and markdown.go marks up. Only those two escape text. Rows beyond the answer
-// are a table (rows.go).
+// are a table (rows.go). outline.go hands the same sentences to a page.
 package difference
 
 import "github.com/perfql/perfql/engine"

@@ -68,11 +68,7 @@ func leadsIntoList(doc document, i int) bool {
 
 // withGate opens an answer with the gate's verdict and its worst reason. The other reasons are for the fold.
 func withGate(answer document, gate engine.Verdict) (open, folded document) {
-	outcome := "The gate fails. "
-	if gate.Passed {
-		outcome = "The gate passes. "
-	}
-	open.add(headline, outcome+answer[0].text)
+	open.add(headline, GateOutcome(gate.Passed)+" "+answer[0].text)
 	if len(gate.Reasons) > 0 {
 		open.add(prose, "The gate: "+gate.Reasons[0]+".")
 	}

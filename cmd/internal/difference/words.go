@@ -16,6 +16,9 @@ const unbroken = "\u00a0"
 
 const shareUnit = "%"
 
+// otherWay leads into the code that moved against the run.
+const otherWay = "The other way:"
+
 // outcomes word each status of a run, in the order in which several pairs are counted.
 var outcomes = []struct{ status, words string }{
 	{"slower", "slower"},
@@ -62,6 +65,27 @@ func verdict(run engine.Change) string {
 	}
 	return start + oldToNew(run) + " (" + strings.Join(remarks, ", ") + ")"
 }
+
+// verdictWithCause is the line of one pair among several.
+func verdictWithCause(pair engine.Explanation) string {
+	line := verdict(pair.Run)
+	if pair.Run.Moved() && pair.Comparable && len(pair.Causes) > 0 {
+		first := pair.Causes[0]
+		line += fmt.Sprintf("; %s %s", first.Label, delta(first.Change))
+	}
+	return line
+}
+
+// GateOutcome says in a sentence whether the gate has passed.
+func GateOutcome(passed bool) string {
+	if passed {
+		return "The gate passes."
+	}
+	return "The gate fails."
+}
+
+// Caution words a note that puts a whole comparison in doubt.
+func Caution(warning string) string { return "Take care: " + warning + "." }
 
 func pValue(p float64) string {
 	if p < 0.001 {
@@ -140,8 +164,15 @@ func account(e engine.Explanation) string {
 	return fmt.Sprintf("%s, more than the run's %s: threads overlap, or other changes offset them.", sum, run)
 }
 
-func inlining(host engine.Change) string {
-	return fmt.Sprintf("Compared together: %s, %s.", host.Label, oldToNew(host))
+// inlinings has a sentence on each of so many functions that others are inlined into, and counts the rest.
+func inlinings(e engine.Explanation, most int) (sentences []string) {
+	for _, host := range e.Inlined[:min(len(e.Inlined), most)] {
+		sentences = append(sentences, fmt.Sprintf("Compared together: %s, %s.", host.Label, oldToNew(host)))
+	}
+	if more := len(e.Inlined) - most; more > 0 {
+		sentences = append(sentences, "Code is also inlined into "+count(more, "other function")+".")
+	}
+	return sentences
 }
 
 // otherFacts stands for lines of the set-up, by their names.

@@ -3,7 +3,7 @@
 // Both have four parts: what differs in the set-ups (setup.go, and brief.go to fit it), which side is best
 // (verdict.go), the code down the side and the builds across, and a key that counts what is left out. rows.go chooses
 // the rows and names.go names the sides. table.go rounds the figures and parts the sides into blocks that fit, and
-// draw.go writes those. chart.go chooses the bars of a chart.
+// draw.go writes those. chart.go chooses the bars of a chart, and outline.go hands all four parts to a page.
 //
 // The package judges nothing itself: which side is best, and what is noise, comes from the engine.
 // Text from a report has its control characters spelt out where it enters a line, and Markdown escapes each line.

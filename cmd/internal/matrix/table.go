@@ -42,6 +42,7 @@ type line struct {
 	isNested bool
 	figures  []string // for each side
 	marks    []string
+	row      *engine.Row // nil for the line against the best
 }
 
 // table is the chosen rows, rounded, with a column for each side.
@@ -100,7 +101,8 @@ func (t *table) makeLines() {
 		if row.Unit != unit {
 			text += " (" + unitName(row.Unit) + ")"
 		}
-		t.lines = append(t.lines, line{label: text, isNested: isNested[i], figures: figures[i], marks: marks(row)})
+		l := line{label: text, isNested: isNested[i], figures: figures[i], marks: marks(row), row: &row}
+		t.lines = append(t.lines, l)
 		if row.Kind == kindRun && slices.Contains(marks(row), markBest) {
 			t.lines = append(t.lines, againstBest(row))
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/perfql/perfql/cmd/internal/matrix"
+	"github.com/perfql/perfql/cmd/internal/page"
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/queries"
 )
@@ -21,8 +22,8 @@ func (c comparison) isDrawnBy(r *engine.Result, spec queries.Chart) bool {
 	return r == c.result && spec.Kind != "line" && spec.X == "" && spec.Y == ""
 }
 
-// Compare compares several builds, and makes all rows the last result. A table and Markdown get the answer and
-// the rows that tell most; wholeHint is what the user types to get the rest. Any other format gets every row.
+// Compare compares several builds, and makes all rows the last result. A table, Markdown and a page get the answer
+// and the rows that tell most; wholeHint is what the user types to get the rest. Other formats get every row.
 func (s *Session) Compare(ctx context.Context, options engine.LoadOptions, reports []string, wholeHint string) error {
 	out := s.output()
 	err := s.compare(ctx, options, reports, wholeHint)
@@ -39,11 +40,19 @@ func (s *Session) compare(ctx context.Context, options engine.LoadOptions, repor
 	if err != nil {
 		return err
 	}
-	r, err := m.Result(ctx)
+	rows := func(ctx context.Context) (*engine.Result, error) {
+		r, err := m.Result(ctx)
+		s.compared = comparison{matrix: m, result: r}
+		return r, err
+	}
+	if out.format.Page {
+		build := func() ([]byte, error) { return page.Compare(ctx, s.DB, m, s.pageLimit(wholeHint)) }
+		return s.showPage(ctx, build, rows)
+	}
+	r, err := rows(ctx)
 	if err != nil {
 		return err
 	}
-	s.compared = comparison{matrix: m, result: r}
 
 	style := matrix.Style{Width: out.width, Color: out.color, NoHeader: s.NoHeader, MaxRows: s.MaxRows, Hint: wholeHint}
 	switch {

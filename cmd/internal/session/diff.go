@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/perfql/perfql/cmd/internal/difference"
+	"github.com/perfql/perfql/cmd/internal/page"
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 )
@@ -26,11 +27,16 @@ func (s *Session) Diff(
 		}
 		gate = &verdict
 	}
+	out := s.output()
+	if out.format.Page {
+		options := page.DiffOptions{Gate: gate, Limit: s.pageLimit(s.AllRowsHint)}
+		build := func() ([]byte, error) { return page.Diff(ctx, s.DB, c, options) }
+		return gate, s.showPage(ctx, build, c.Result)
+	}
 	r, err := c.Result(ctx)
 	if err != nil {
 		return gate, err
 	}
-	out := s.output()
 	if !out.format.ForPeople {
 		if _, err := io.WriteString(s.Stderr, difference.Setup(c)); err != nil {
 			return gate, err
@@ -44,6 +50,9 @@ func (s *Session) Diff(
 	return gate, err
 }
 
+// hasOwnMaxRows reports whether the user has asked for a number of rows.
+func (s *Session) hasOwnMaxRows() bool { return s.MaxRowsChosen || s.MaxRows != DefaultMaxRows }
+
 // writeDiff writes a comparison in one of the formats for people.
 func (s *Session) writeDiff(out *output, c *engine.Comparison, gate *engine.Verdict) error {
 	options := difference.Options{
@@ -55,7 +64,7 @@ func (s *Session) writeDiff(out *output, c *engine.Comparison, gate *engine.Verd
 		NoHeader:    s.NoHeader,
 		Null:        request{session: s}.null("-"),
 	}
-	if s.MaxRowsChosen || s.MaxRows != DefaultMaxRows {
+	if s.hasOwnMaxRows() {
 		options.Rows = max(s.MaxRows, difference.AllRows)
 	}
 	switch out.format.Name {

@@ -8,6 +8,8 @@ import (
 	"image/png"
 	"strings"
 
+	"github.com/perfql/perfql/cmd/internal/difference"
+	"github.com/perfql/perfql/cmd/internal/page"
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 )
@@ -43,7 +45,7 @@ func (s *Session) FirstNight(
 		}
 	}
 	if isGate {
-		sentence = "The gate passes. " + sentence
+		sentence = difference.GateOutcome(true) + " " + sentence
 	}
 	return s.showNothing(ctx, alone, sentence)
 }
@@ -61,6 +63,9 @@ func (s *Session) showNothing(ctx context.Context, c *engine.Comparison, sentenc
 		}
 		_, err := fmt.Fprintln(out.w, escape(sentence))
 		return err
+	}
+	if out.format.Page {
+		return s.sendPage(ctx, func() ([]byte, error) { return page.Notice(sentence) })
 	}
 	if out.format.Image {
 		return writeBlankImage(out)

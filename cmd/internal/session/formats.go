@@ -22,6 +22,8 @@ type Format struct {
 	ForPeople bool
 	// Image formats draw the result's chart.
 	Image bool
+	// Page formats are a whole document, which diff and compare fill with more than their rows.
+	Page bool
 
 	write func(context.Context, request) error
 	// colored formats send their own escape codes, and so must spell out those in the data themselves.
@@ -45,6 +47,7 @@ var formats = []*Format{
 	{Name: "jsonl", Aliases: []string{"ndjson", "jsonlines"}, write: writeByEngine},
 	{Name: "markdown", Aliases: []string{"md"}, ForPeople: true, write: writeMarkdown},
 	{Name: "line", Aliases: []string{"lines"}, ForPeople: true, write: writeLines},
+	{Name: "html", Aliases: []string{"htm"}, Page: true, write: writePage},
 	{Name: "parquet", Binary: true, write: writeByEngine},
 	{Name: "xlsx", Binary: true, write: writeWorkbook},
 	{Name: "folded", Aliases: []string{"collapsed"}, summed: true, write: writeByEngine},
@@ -54,7 +57,7 @@ var formats = []*Format{
 }
 
 // HoldsOneResult reports whether a second result would spoil a file of this format.
-func (f *Format) HoldsOneResult() bool { return f.Binary || f.Image || f.summed }
+func (f *Format) HoldsOneResult() bool { return f.Binary || f.Image || f.Page || f.summed }
 
 // FormatNames lists the formats, without their aliases. The first is the default.
 func FormatNames() []string {

@@ -100,7 +100,7 @@ func (s *Session) Restore() error {
 	switch {
 	case out.failed:
 		return fmt.Errorf("%s is not written, since a result for it failed", out.path)
-	case out.results == 0 && out.format != nil && out.format.Binary:
+	case out.results == 0 && out.format != nil && (out.format.Binary || out.format.Page):
 		return fmt.Errorf("%s is not written: no statement gave rows", out.path)
 	}
 	return out.pending.Commit()

@@ -27,7 +27,7 @@ func TestEveryFormatWritesItsOwnKind(t *testing.T) {
 	starts := map[string]string{
 		"table": "k    n\n", "csv": "k,n\n", "tsv": "k\tn\n", "json": "[", "jsonl": `{"k":"a"`, "line": "k = a\n",
 		"markdown": "| k | n |\n| --- | ---: |\n", "parquet": "PAR1", "xlsx": "PK", "svg": "<svg", "png": "\x89PNG",
-		"folded": "f;g 2\n", "pprof": "\x1f\x8b",
+		"folded": "f;g 2\n", "pprof": "\x1f\x8b", "html": "<!DOCTYPE html>",
 	}
 	s, stdout := newSession(t)
 	for _, format := range formats {

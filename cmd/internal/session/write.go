@@ -25,6 +25,8 @@ type request struct {
 	w       io.Writer // write here, not to out.w
 	maxRows int       // how many rows of a table a terminal gets; 0 for all
 	chart   queries.Chart
+	// page, if it is set, builds the page that takes the place of a result.
+	page func() ([]byte, error)
 }
 
 // write writes a result in the output's format.

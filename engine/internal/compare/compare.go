@@ -31,11 +31,19 @@ type Comparison struct {
 	Setup    []string
 	Notes    []string
 	Changes  []Change
+	Compared []Pair
 	// Pairs counts the pairs of configurations, those with only one side too.
 	Pairs    int
 	Evidence Evidence
 
 	test stats.RankTest
+}
+
+// Pair is two configurations that were compared.
+type Pair struct {
+	Runs           string
+	OldRun, NewRun string
+	Setup          []string
 }
 
 // Reports compares two reports that are in the database.
@@ -83,7 +91,10 @@ func (c *Comparison) comparePair(ctx context.Context, code *source, pair configP
 		c.addUnpaired(pair, name)
 		return nil
 	}
-	for _, line := range setupDifferences(pair.old, pair.next) {
+	setup := setupDifferences(pair.old, pair.next)
+	compared := Pair{Runs: name, OldRun: pair.old.medianRun, NewRun: pair.next.medianRun, Setup: setup}
+	c.Compared = append(c.Compared, compared)
+	for _, line := range setup {
 		c.Setup = appendOnce(c.Setup, line)
 	}
 	configs := []*config{pair.old, pair.next}

@@ -1,10 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/perfql/perfql/engine/internal/exchange"
 	"github.com/perfql/perfql/engine/internal/script"
@@ -16,6 +18,7 @@ import (
 type config struct {
 	report, name  string
 	runs          []string
+	medianRun     string
 	walls         []float64 // of the repeats that have one
 	wallEstimated bool
 	costs         []float64 // the totals of the repeats that have one
@@ -81,6 +84,7 @@ func gatherRepeats(runs []*config, operand Operand) ([]*config, error) {
 	var configs []*config
 	for _, repeats := range bucket(chosen, func(c *config) string { return c.name }) {
 		c := *repeats[0]
+		c.medianRun = medianRun(repeats)
 		c.runs = nil
 		c.walls = nil
 		c.costs = nil
@@ -93,6 +97,19 @@ func gatherRepeats(runs []*config, operand Operand) ([]*config, error) {
 		configs = append(configs, &c)
 	}
 	return configs, nil
+}
+
+// medianRun returns the label of the repeat with the median wall time or, without any, the median cost.
+// Of two in the middle it takes the faster.
+func medianRun(repeats []*config) string {
+	timed := slices.DeleteFunc(slices.Clone(repeats), func(c *config) bool { return len(c.walls) == 0 })
+	if len(timed) == 0 {
+		timed = slices.Clone(repeats)
+	}
+	slices.SortStableFunc(timed, func(a, b *config) int {
+		return cmp.Or(slices.Compare(a.walls, b.walls), slices.Compare(a.costs, b.costs))
+	})
+	return timed[(len(timed)-1)/2].runs[0]
 }
 
 // scanRun reads a row of queries/diff/runs.sql as a configuration of one run.

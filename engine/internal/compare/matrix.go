@@ -27,6 +27,7 @@ type Matrix struct {
 type Side struct {
 	Name, Report string
 	Runs         []string
+	MedianRun    string
 }
 
 // Row is one piece of code on every side.
@@ -128,7 +129,7 @@ func nameSides(configs []*config) []Side {
 			name = fmt.Sprintf("%s (%d)", wanted, n)
 		}
 		taken[strings.ToLower(name)] = true
-		sides = append(sides, Side{Name: name, Report: c.report, Runs: c.runs})
+		sides = append(sides, Side{Name: name, Report: c.report, Runs: c.runs, MedianRun: c.medianRun})
 	}
 	return sides
 }
