@@ -1,0 +1,70 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+// wantPage checks that a text is one whole page, with all phrases in it.
+func wantPage(t *testing.T, html string, phrases ...string) {
+	t.Helper()
+	if !strings.HasPrefix(html, "<!DOCTYPE html>") || !strings.HasSuffix(html, "</html>\n") {
+		t.Fatalf("this is no page: %.200q", html)
+	}
+	_, body, _ := strings.Cut(html, "<main>")
+	for _, phrase := range phrases {
+		if !strings.Contains(body, phrase) {
+			t.Errorf("no %q in\n%.3000s", phrase, body)
+		}
+	}
+}
+
+func pageIn(t *testing.T, file string) string {
+	t.Helper()
+	html, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(html)
+}
+
+func TestPagesOfComparisons(t *testing.T) {
+	dir := threeBuilds(t)
+	file := t.TempDir() + "/page.html"
+
+	if got := inProcess(t, "", "diff", dir+"/app-c", dir+"/app-a", "--fail-above", "5", "-o", file); got.code != 3 {
+		t.Errorf("a gate that fails gives %+v", got)
+	}
+	wantPage(t, pageIn(t, file), "The gate fails.", "Slower: app-c")
+	wantPage(t, perfql(t, "diff", dir+"/app-a", dir+"/app-c", "-f", "html", "--max-rows", "0"), "Faster: app-a", ">setup<")
+	wantPage(t, perfql(t, "compare", dir, "-f", "html"), "The best is app-c", "app-a against app-c")
+
+	db := t.TempDir() + "/db"
+	perfql(t, "load", "nightly="+dir+"/app-a", "--db", db)
+	perfql(t, "diff", "nightly@prev", "nightly@latest", "--db", db, "--fail-above", "5", "-o", file)
+	wantPage(t, pageIn(t, file), "The gate passes. There is nothing to compare: nightly has only one version")
+}
+
+func TestRowsOfAPageAreTheLastResult(t *testing.T) {
+	dir := threeBuilds(t)
+	out := t.TempDir()
+	for _, args := range [][]string{{"diff", dir + "/app-a", dir + "/app-c"}, {"compare", dir}} {
+		script := ".once " + out + "/page.html\n." + strings.Join(args, " ") + "\n.export " + out + "/rows.csv\n"
+		got := inProcess(t, script, "shell")
+		wantPage(t, pageIn(t, out+"/page.html"), "app-c")
+		if rows, want := pageIn(t, out+"/rows.csv"), perfql(t, append(args, "-f", "csv")...); rows != want {
+			t.Errorf("after %+v the rows are\n%s\nwant\n%s", got, rows, want)
+		}
+	}
+}
+
+func TestPageOfAQuery(t *testing.T) {
+	html := perfql(t, "query", `SELECT '<b>' AS "<i>", range AS n, NULL AS nothing FROM range(5001)`, "-f", "html")
+	wantPage(t, html, "&lt;b&gt;", "&lt;i&gt;", ">4999<", ">nothing<", "The first 5000 of 5001 rows")
+
+	got := inProcess(t, "", "query", "SELECT 1; SELECT 2", "-f", "html")
+	if !strings.Contains(got.stderr, "holds one result") {
+		t.Errorf("a second result gives %q", got.stderr)
+	}
+}
