@@ -33,7 +33,7 @@ func TestPagesOfComparisons(t *testing.T) {
 	dir := threeBuilds(t)
 	file := t.TempDir() + "/page.html"
 
-	if got := inProcess(t, "", "diff", dir+"/app-c", dir+"/app-a", "--fail-above", "5", "-o", file); got.code != 3 {
+	if got := inProcess(t, "", "diff", dir+"/app-c", dir+"/app-a", "--fail-above", "5", "-o", file); got.status != 3 {
 		t.Errorf("a gate that fails gives %+v", got)
 	}
 	wantPage(t, pageIn(t, file), "The gate fails.", "Slower: app-c")

@@ -173,7 +173,7 @@ func TestPageOfSeveralBuilds(t *testing.T) {
 				t.Errorf("that 41 sides have no graph is said: %v", isSaid)
 			}
 			wantShown(t, p, ".matrix .best[data-label=b49]", "27*", "12*", "11*")
-			wantShown(t, p, ".matrix [data-label=b48]", "29", "+7.4%", "14", "13", "10~", "5~")
+			wantShown(t, p, ".matrix [data-label=b48]", "29", "+7.4%", "14", "13", "5~", "10~")
 			wantAllInView(t, p)
 			p.Click(".sides a")
 			wantSaid(t, p, "b48 against b49", "The old run is b49 at 27 s, and the new one is b48 at 29 s.")

@@ -78,7 +78,7 @@ func tableOfChanges(subject string, changes []engine.Change, shortNames map[stri
 		{Heading: "Old (" + unit + ")", Kind: numberColumn, source: "old"},
 		{Heading: "New (" + unit + ")", Kind: numberColumn, source: "new"},
 		{Heading: "p-value", Kind: numberColumn, source: "p"},
-		{Heading: "Status", Kind: textColumn, source: "status"},
+		{Heading: "Status", Kind: wordColumn, source: "status"},
 		{Heading: "In function", Kind: textColumn, source: "host", whole: "whole_host"},
 	}
 	t := newTable(resultOfChanges(changes, shortNames), columns...)
