@@ -3,6 +3,7 @@ package difference
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/perfql/perfql/engine"
 )
@@ -59,7 +60,7 @@ func NewOutline(c *engine.Comparison) Outline {
 	pairs := c.Explain(math.MaxInt32)
 	o := Outline{Verdict: tally(pairs), Setup: setupList(c)}
 	if len(pairs) == 1 {
-		o.Verdict = verdict(pairs[0].Run)
+		o.Verdict = withArrows(verdict(pairs[0].Run))
 	}
 	warnings, _ := c.SplitNotes()
 	for _, warning := range warnings {
@@ -76,7 +77,7 @@ func NewOutline(c *engine.Comparison) Outline {
 }
 
 func outlinePair(e engine.Explanation, compared *engine.Pair) Pair {
-	p := Pair{Run: e.Run, Verdict: verdict(e.Run), Summary: verdictWithCause(e)}
+	p := Pair{Run: e.Run, Verdict: withArrows(verdict(e.Run)), Summary: withArrows(verdictWithCause(e))}
 	if compared == nil || e.Run.Status == "added" || e.Run.Status == "removed" {
 		return p
 	}
@@ -97,7 +98,7 @@ func linesOf(causes []engine.Cause) (lines []Line) {
 	add := func(r role, c engine.Change) {
 		lines = append(lines, Line{
 			Change: c, IsPart: r == part, Label: cmp.Or(c.Label, c.Name), Mark: waitingMark(block{role: r, change: c}),
-			OldToNew: bothSides(c), Delta: delta(c),
+			OldToNew: withArrows(bothSides(c)), Delta: delta(c),
 		})
 	}
 	for _, c := range causes {
@@ -116,6 +117,19 @@ func setupList(c *engine.Comparison) List {
 		l.Entries = append(l.Entries, b.text)
 	}
 	return l
+}
+
+// withArrows draws each arrow as one character, since a browser would end a line in the middle of two.
+func withArrows(text string) string {
+	return strings.NewReplacer(" -> ", " → ", unbroken+"->"+unbroken, unbroken+"→"+unbroken).Replace(text)
+}
+
+// PValue returns a change's p-value as a table has it, or "" if there is none.
+func PValue(c engine.Change) string {
+	if !c.P.Valid {
+		return ""
+	}
+	return pCell(c).String
 }
 
 // NotShown counts rows that a table leaves out, all of which are smaller than those that it has.

@@ -102,7 +102,7 @@ func TestPageOfADiff(t *testing.T) {
 	repeats := []madeup.Run{kernelRun("slow", 1, 41, 1), kernelRun("fast", 1, 39, 1), kernelRun("middle", 1, 40, 1)}
 	p := openDiff(t, withBuilds(t, savedBuild(t, "old", kernelRun("only", 1, 20, 10)), savedBuild(t, "new", repeats...)))
 
-	wantShown(t, p, "h1.worse", "Slower: old -> new, 40.0 s -> 51.0 s (+27.5%, 1 and 3 repeats)")
+	wantShown(t, p, "h1.worse", "Slower: old → new, 40.0 s → 51.0 s (+27.5%, 1 and 3 repeats)")
 	wantShown(t, p, ".gate.fails h2", "The gate fails.")
 	wantShown(t, p, ".causes b.worse", "+20.0 s", "+20.0 s")
 	wantShown(t, p, ".causes b.better", "-9.00 s")
@@ -131,7 +131,7 @@ func TestEachPairOfADiffHasAView(t *testing.T) {
 	wantShown(t, p, "h1", "Of 3 configurations: 1 slower, 1 faster, 1 only in the old report")
 	wantAllInView(t, p)
 	p.Click(".pairs .better a")
-	wantShown(t, p, "h1", "Faster: t1, 40.0 s -> 30.0 s (-25.0%)")
+	wantShown(t, p, "h1", "Faster: t1, 40.0 s → 30.0 s (-25.0%)")
 	wantShown(t, p, "[data-kind=loop] td.main", "-10")
 	p.Click("nav a")
 	p.Click(".pairs li:first-child a")
@@ -179,5 +179,18 @@ func TestPageOfSeveralBuilds(t *testing.T) {
 			wantSaid(t, p, "b48 against b49", "The old run is b49 at 27 s, and the new one is b48 at 29 s.")
 			wantAllInView(t, p)
 		})
+	}
+}
+
+func TestSidesWithinNoiseShareTheFirstPlace(t *testing.T) {
+	db := withBuilds(t, savedBuild(t, "a", kernelRun("run", 1, 30.1, 5)), savedBuild(t, "b", kernelRun("run", 1, 30, 5)),
+		savedBuild(t, "c", kernelRun("run", 1, 60, 5)))
+	m, err := db.Compare(t.Context(), engine.LoadOptions{}, "a", "b", "c")
+	if err != nil {
+		t.Fatal(err)
+	}
+	html, err := page.Compare(t.Context(), db, m, page.RowLimit{})
+	if err != nil || !strings.Contains(string(html), "2 of 3 sides share the first place") {
+		t.Errorf("the headline names no tie: %v", err)
 	}
 }

@@ -13,10 +13,8 @@ import (
 const (
 	// mostSideFlames sides have a flame graph: half are the closest to the best, and half the furthest.
 	mostSideFlames = 8
-	// mostColumns sides stand in a line. With more, each figure has its side's name beside it.
-	mostColumns = 9
 	// The more sides there are, the fewer rows of code share so many figures.
-	usualFigures   = 500
+	usualFigures   = 360
 	fewestCodeRows = 10
 	mostCodeRows   = 50
 )
@@ -131,13 +129,52 @@ func (p *comparePage) Drawn() []*rankedSide {
 	return slices.DeleteFunc(slices.Clone(p.Ranked), func(side *rankedSide) bool { return side.Flame == nil })
 }
 
+// Headline names the best side, unless others are within noise of it.
+func (p *comparePage) Headline() string {
+	best := 0
+	for _, side := range p.Ranked {
+		if side.Cell.Best {
+			best++
+		}
+	}
+	switch best {
+	case 0:
+		return "No side is called the best"
+	case 1:
+		return "The best is " + p.Base().Name
+	}
+	return fmt.Sprintf("%d of %d sides share the first place", best, len(p.Ranked))
+}
+
+// HasLongSetup reports whether the set-up would push the matrix far down. It then follows the matrix.
+func (p *comparePage) HasLongSetup() bool {
+	const mostLines = 12
+	lines := len(p.Setup)
+	for _, entry := range p.Setup {
+		lines += len(entry.Within)
+	}
+	return lines > mostLines
+}
+
+// Digits returns how many characters the longest figure of the matrix takes, with its mark and a gap.
+func (p *comparePage) Digits() int {
+	longest := 0
+	for _, line := range p.Lines {
+		for _, figure := range line.Figures {
+			longest = max(longest, len(figure))
+		}
+	}
+	return longest + 2
+}
+
 // Layout is the class of the matrix, which tells from what width on its sides stand in a line.
 func (p *comparePage) Layout() string {
-	const few = 3
-	switch {
-	case len(p.Sides) <= few:
+	// So many digits fit across a telephone, and beside the names on a sheet of paper.
+	const narrow, wide = 32, 72
+	switch digits := len(p.Sides) * p.Digits(); {
+	case digits <= narrow:
 		return "few"
-	case len(p.Sides) <= mostColumns:
+	case digits <= wide:
 		return "several"
 	}
 	return "many"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql"
 	"strconv"
-	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/difference"
 	"github.com/perfql/perfql/cmd/internal/render"
@@ -82,9 +81,12 @@ func tableOfChanges(subject string, changes []engine.Change, shortNames map[stri
 		{Heading: "In function", Kind: textColumn, source: "host", whole: "whole_host"},
 	}
 	t := newTable(resultOfChanges(changes, shortNames), columns...)
-	for _, row := range t.Rows {
+	for position, row := range t.Rows {
 		for i, c := range row {
-			if strings.HasPrefix(c.Column.Heading, "Change") && number(c.Value) > 0 {
+			switch source := c.Column.source; {
+			case source == "p":
+				row[i].Text = difference.PValue(changes[position])
+			case (source == "delta" || source == "percent") && number(c.Value) > 0:
 				row[i].Text = "+" + c.Text
 			}
 		}
