@@ -51,7 +51,7 @@ func TestRowsOfAPageAreTheLastResult(t *testing.T) {
 	out := t.TempDir()
 	for _, args := range [][]string{{"diff", dir + "/app-a", dir + "/app-c"}, {"compare", dir}} {
 		script := ".once " + out + "/page.html\n." + strings.Join(args, " ") + "\n.export " + out + "/rows.csv\n"
-		got := inProcess(t, script, "shell")
+		got := inProcess(t, script)
 		wantPage(t, pageIn(t, out+"/page.html"), "app-c")
 		if rows, want := pageIn(t, out+"/rows.csv"), perfql(t, append(args, "-f", "csv")...); rows != want {
 			t.Errorf("after %+v the rows are\n%s\nwant\n%s", got, rows, want)
@@ -63,7 +63,7 @@ func TestPageOfAQuery(t *testing.T) {
 	html := perfql(t, "query", `SELECT '<b>' AS "<i>", range AS n, NULL AS nothing FROM range(5001)`, "-f", "html")
 	wantPage(t, html, "&lt;b&gt;", "&lt;i&gt;", ">4999<", ">nothing<", "The first 5000 of 5001 rows")
 
-	got := inProcess(t, "", "query", "SELECT 1; SELECT 2", "-f", "html")
+	got := inProcess(t, ".output "+t.TempDir()+"/two.html\nSELECT 1;\nSELECT 2;\n")
 	if !strings.Contains(got.stderr, "holds one result") {
 		t.Errorf("a second result gives %q", got.stderr)
 	}

@@ -88,7 +88,7 @@ func wantSaid(t *testing.T, p *browser.Page, phrases ...string) {
 
 func wantAllInView(t *testing.T, p *browser.Page) {
 	t.Helper()
-	for _, width := range []int64{390, 1000, 1280} {
+	for _, width := range []int64{390, 1000, 1200, 1280} {
 		p.Resize(width)
 		if overflows := p.Overflows(); len(overflows) > 0 {
 			t.Errorf("at %d pixels these overflow: %.500q", width, overflows)
@@ -153,6 +153,7 @@ func TestPageOfSeveralBuilds(t *testing.T) {
 	drawn := map[int][]string{
 		2:  {"b48"},
 		9:  {"b48", "b47", "b46", "b45", "b44", "b43", "b42", "b41"},
+		15: {"b48", "b47", "b46", "b45", "b38", "b37", "b36", "b35"},
 		50: {"b48", "b47", "b46", "b45", "b3", "b2", "b1", "b0"},
 	}
 	for sides, links := range drawn {
@@ -169,7 +170,7 @@ func TestPageOfSeveralBuilds(t *testing.T) {
 			wantShown(t, p, "#top h1", "The best is b49")
 			wantSaid(t, p, "b49 is fastest, at 27 s", "-fb48", "HINT shows all")
 			wantShown(t, p, ".sides a", links...)
-			if isSaid := strings.Contains(p.Text(), "Sides without: 41."); isSaid != (sides == 50) {
+			if isSaid := strings.Contains(p.Text(), "have none (41 of them)"); isSaid != (sides == 50) {
 				t.Errorf("that 41 sides have no graph is said: %v", isSaid)
 			}
 			wantShown(t, p, ".matrix .best[data-label=b49]", "27*", "12*", "11*")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/perfql/perfql/cmd/internal/matrix"
 	"github.com/perfql/perfql/engine"
@@ -167,15 +168,27 @@ func (p *comparePage) Digits() int {
 	return longest + 2
 }
 
+// Letters returns how many characters of a side's name a cell has room for. A longer name takes more lines.
+func (p *comparePage) Letters() int {
+	const most = 22
+	longest := 0
+	for _, name := range p.Sides {
+		longest = max(longest, utf8.RuneCountInString(name))
+	}
+	return min(longest, most)
+}
+
 // Layout is the class of the matrix, which tells from what width on its sides stand in a line.
 func (p *comparePage) Layout() string {
-	// So many digits fit across a telephone, and beside the names on a sheet of paper.
-	const narrow, wide = 32, 72
+	// So many digits fit across a telephone, beside the names on a sheet of paper, and across a monitor.
+	const telephone, paper, monitor = 32, 72, 120
 	switch digits := len(p.Sides) * p.Digits(); {
-	case digits <= narrow:
+	case digits <= telephone:
 		return "few"
-	case digits <= wide:
+	case digits <= paper:
 		return "several"
+	case digits <= monitor:
+		return "dozen"
 	}
 	return "many"
 }
