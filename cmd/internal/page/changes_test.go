@@ -14,6 +14,7 @@ import (
 	"github.com/perfql/perfql/internal/browser"
 	"github.com/perfql/perfql/internal/fixture"
 	"github.com/perfql/perfql/internal/madeup"
+	"github.com/perfql/perfql/schema"
 )
 
 // markedUpKernel is a long name that would be an element, if a page took it for markup.
@@ -113,8 +114,10 @@ func TestPageOfADiff(t *testing.T) {
 	}
 	wantSaid(t, p, "The other way:", "about all of the run's +11.0 s", "-fnew", "only (old) and middle (new)")
 
+	wantSaid(t, p, "coloured by change", "(51 s) of the run; it was 100% (40 s)")
+
 	const functions = "[data-kind=function] "
-	wantShown(t, p, functions+"tbody tr:first-child :is(.main, .number)", "+20", "+100", "20", "40")
+	wantShown(t, p, functions+"tbody tr:first-child :is(.main, .number)", "+20", "+100.0", "20", "40")
 	wantShown(t, p, functions+".note", "Not shown: 1 row within noise; HINT.")
 	p.Click(functions + "th.subject")
 	wantShown(t, p, functions+"td.main", "-9", "+20")
@@ -178,6 +181,7 @@ func TestPageOfSeveralBuilds(t *testing.T) {
 			wantAllInView(t, p)
 			p.Click(".sides a")
 			wantSaid(t, p, "b48 against b49", "The old run is b49 at 27 s, and the new one is b48 at 29 s.")
+			wantSaid(t, p, "(29 s) of the run; it was 100% (27 s)")
 			wantAllInView(t, p)
 		})
 	}
@@ -194,4 +198,32 @@ func TestSidesWithinNoiseShareTheFirstPlace(t *testing.T) {
 	if err != nil || !strings.Contains(string(html), "2 of 3 sides share the first place") {
 		t.Errorf("the headline names no tie: %v", err)
 	}
+}
+
+func TestPagesOfComparisonsMaskStoredLabels(t *testing.T) {
+	ctx := t.Context()
+	db := withBuilds(t, savedBuild(t, "old", kernelRun("x", 1, 20, 5), kernelRun("y", 1, 21, 5)),
+		savedBuild(t, "new", kernelRun("x", 1, 40, 5), kernelRun("y", 1, 41, 5)))
+	for _, table := range schema.Tables[1:] {
+		if _, err := db.Strings(ctx, "UPDATE "+table.Name+" SET run = run || ' API_TOKEN=hunter2'; SELECT 1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantMasked := func(html []byte, err error) {
+		t.Helper()
+		text := string(html)
+		if err != nil || strings.Contains(text, "hunter2") || !strings.Contains(text, "x API_TOKEN=") {
+			t.Errorf("the label of the median repeat is missing, or not masked: %v", err)
+		}
+	}
+	c, err := db.Diff(ctx, engine.LoadOptions{}, "old", "new")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantMasked(page.Diff(ctx, db, c, page.DiffOptions{}))
+	m, err := db.Compare(ctx, engine.LoadOptions{}, "old", "new")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantMasked(page.Compare(ctx, db, m, page.RowLimit{}))
 }

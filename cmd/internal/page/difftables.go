@@ -73,7 +73,7 @@ func tableOfChanges(subject string, changes []engine.Change, shortNames map[stri
 	columns := []column{
 		{Heading: subject, Kind: subjectColumn, source: "label", whole: "whole"},
 		{Heading: "Change (" + unitOfChange + ")", Kind: mainColumn, source: "delta"},
-		{Heading: "Change (%)", Kind: numberColumn, source: "percent"},
+		{Heading: "Change (%)", Kind: numberColumn, source: "percent", decimals: 1},
 		{Heading: "Old (" + unit + ")", Kind: numberColumn, source: "old"},
 		{Heading: "New (" + unit + ")", Kind: numberColumn, source: "new"},
 		{Heading: "p-value", Kind: numberColumn, source: "p"},

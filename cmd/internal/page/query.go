@@ -36,7 +36,7 @@ func Result(question string, grid render.Grid, total int, null string) ([]byte, 
 		cells := textCells(texts)
 		if source.IsNumber() {
 			c.Kind = numberColumn
-			cells = numberCells(texts, source.IsFloat(), false)
+			cells = numberCells(texts, c.rounded(texts, source.IsFloat()), false)
 		}
 		t.Head = append(t.Head, c)
 		for i := range cells {
