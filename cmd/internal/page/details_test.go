@@ -74,7 +74,7 @@ func (s stored) wantFigures(p *browser.Page, within, heading, sql string) {
 		s.t.Fatalf("%s shows %q, and the query gives %q", heading, shown, want)
 	}
 	for i := range want {
-		got, err := strconv.ParseFloat(shown[i], 64)
+		got, err := strconv.ParseFloat(strings.ReplaceAll(shown[i], ",", ""), 64)
 		exact, _ := strconv.ParseFloat(want[i], 64)
 		_, decimals, _ := strings.Cut(shown[i], ".")
 		if err != nil || math.Abs(got-exact) > 0.501*math.Pow10(-len(decimals)) {
@@ -242,7 +242,7 @@ func TestAProfileWithoutSecondsHasSharesAndCosts(t *testing.T) {
 	p := browser.Open(t, storeInputs(t, fixture.File(t, "callgrind.out.1", profile)).page(nil))
 	wantTexts(t, p.Texts(".hotspots td.subject"), "hot", "cold")
 	wantTexts(t, p.Texts(".hotspots td.main"), "75.0", "25.0")
-	wantTexts(t, cellsUnder(p, ".hotspots", "Cost (instructions)"), "750000000000000", "250000000000000")
+	wantTexts(t, cellsUnder(p, ".hotspots", "Cost (instructions)"), "750,000,000,000,000", "250,000,000,000,000")
 	wantTexts(t, p.Texts(".balance, .activity, .loops"))
 	wantNoOverflow(t, p)
 }
@@ -256,4 +256,15 @@ func TestASecretInAStoredModuleIsNotInTheDetails(t *testing.T) {
 	if strings.Contains(html, "hunter2") {
 		t.Error("the page has the secret")
 	}
+}
+
+func TestActivityHasEachPhase(t *testing.T) {
+	t.Parallel()
+	s := storeExperiments(t, map[string]madeup.Experiment{"solver": madeup.Solver()})
+	s.values(`INSERT INTO activity BY NAME SELECT app, report, run, slice.* FROM runs,
+		(VALUES (0, 20, 1.25), (20, 50, 3.75)) slice(from_s, to_s, active_threads) WHERE run = 't4'; SELECT 1`)
+	p := browser.Open(t, s.page(nil))
+	drawn := browser.Evaluate[string](p, `document.querySelector(".activity svg").ariaLabel`)
+	wantAll(t, drawn, "1.25 at 0", "3.75 at 20")
+	wantNoOverflow(t, p)
 }

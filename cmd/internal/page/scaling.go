@@ -89,10 +89,26 @@ func newSeries(points, blamed result) series {
 		column{Heading: "Where", Kind: proseColumn, source: "location"},
 	)
 	if s.Blame != nil {
-		s.Blame.Note = "Different threads may lose time at once, so these need not add up." + onNearestSymbols(blamed)
+		s.Blame.Note = onLosses(points.where("is_blamed"), blamed) + onNearestSymbols(blamed)
 		s.Blame.LeftOut = leftOut(blamed, "Functions that lose less", "function-scaling")
 	}
 	return s
+}
+
+// onLosses sets what the functions lose against what their run loses, lest a bystander be taken for the culprit.
+func onLosses(point, blamed result) string {
+	lost := number(point.first("lost_s"))
+	explained := 0.0
+	for _, seconds := range blamed.texts("lost_s") {
+		explained += number(seconds)
+	}
+	switch {
+	case lost <= 0:
+		return "The run as a whole loses nothing: other code makes up for these."
+	case explained < lost/2:
+		return "These explain less than half of the " + rounded(point.first("lost_s")) + " s that the run loses."
+	}
+	return "The run loses " + rounded(point.first("lost_s")) + " s. Threads may lose time at once, so these need not add up."
 }
 
 // pointName names the run of the first row, as the query scaling names a baseline.

@@ -99,6 +99,15 @@ func TestEachSeriesOfAnApplicationIsShown(t *testing.T) {
 	}
 }
 
+func TestCodeThatExplainsLittleOfTheLossIsSaidTo(t *testing.T) {
+	t.Parallel()
+	// Ideally four threads take 25 s. The setup loses 7.5 s, and 20 s more pass without samples.
+	stalled := amdahl(4, 10)
+	stalled.Wall += 20
+	s := storeExperiments(t, map[string]madeup.Experiment{"n": {App: "sweep", Runs: []madeup.Run{amdahl(1, 10), stalled}}})
+	wantAll(t, string(s.page(nil)), "These explain less than half of the 27.5 s that the run loses.")
+}
+
 func TestAnOlderVersionHasItsOwnCurve(t *testing.T) {
 	t.Parallel()
 	sweep := func(threads int) string {

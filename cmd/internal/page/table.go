@@ -152,12 +152,25 @@ func largestOf(values []string) float64 {
 	return largest
 }
 
+// withCommas groups the digits of a number that has more than four before its point.
+func withCommas(text string) string {
+	sign := len(text) - len(strings.TrimPrefix(text, "-"))
+	end := len(text) - len(strings.TrimLeft(text[sign:], "0123456789"))
+	if end-sign <= 4 {
+		return text
+	}
+	for at := end - 3; at > sign; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
+}
+
 // numberCells draws no bar in a single row, since a bar compares rows.
 func numberCells(values, shown []string, withBars bool) []cell {
 	largest := largestOf(values)
 	cells := make([]cell, len(values))
 	for i := range cells {
-		cells[i] = cell{Text: shown[i], Value: values[i]}
+		cells[i] = cell{Text: withCommas(shown[i]), Value: values[i]}
 		if withBars && largest > 0 && len(values) > 1 {
 			cells[i].Bar = int(math.Round(100 * math.Abs(number(values[i])) / largest))
 		}
