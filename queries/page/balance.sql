@@ -7,7 +7,8 @@
 -- column position: where it is drawn: in the order of the ranks if all are drawn, and else by place
 WITH ranked AS (
     SELECT *, count(*) OVER alike AS total,
-           row_number() OVER (alike ORDER BY useful_s DESC, rank, process, thread, mpi_s, openmp_s, load_balance) AS place,
+           row_number() OVER (alike ORDER BY useful_s DESC, rank, process, thread, mpi_s, openmp_s, load_balance)
+               AS place,
            row_number() OVER (alike ORDER BY rank, process, thread, useful_s, mpi_s, openmp_s, load_balance) AS number,
            count(DISTINCT (rank, process)) FILTER (level = 'thread') OVER whole > 1
                OR bool_or(level = 'rank') OVER whole AS has_ranks

@@ -22,10 +22,12 @@ WITH blamed_points AS MATERIALIZED (
            _top(location, CASE WHEN location IS NOT NULL THEN coalesce(clock_s, 0) END) AS location,
            CASE WHEN count(title) = count(*) THEN min(title) END AS nearest
     FROM _functions('blamed_runs') f
-    LEFT JOIN _nearest('blamed_runs') n ON (n.report, n.run, n.module, n.function) = (f.report, f.run, f.module, f.function)
+    LEFT JOIN _nearest('blamed_runs') n
+        ON (n.report, n.run, n.module, n.function) = (f.report, f.run, f.module, f.function)
     GROUP BY f.report, f.run, f.module, f.code_key
 )
-SELECT r.app, series, place, coalesce(nearest, short_name, r.function) AS title, coalesce(whole, r.function) AS function,
+SELECT r.app, series, place, coalesce(nearest, short_name, r.function) AS title,
+       coalesce(whole, r.function) AS function,
        nearest IS NOT NULL AS is_nearest, location, lost_s, total,
        CASE verdict WHEN 'serial' THEN 'one thread runs it' WHEN 'more work' THEN 'its work grows'
                     WHEN 'imbalance' THEN 'shared unevenly' WHEN 'new' THEN 'not in the baseline'

@@ -3,18 +3,19 @@
 -- param mode = 'auto': as in scaling
 -- param pool = false: as in scaling
 -- column series: 1 for the application's series that ends with the lowest efficiency
--- column is_last: true for the point with most workers; of several, the slowest
+-- column is_last: true for the point with most workers, of the baseline's build if any is; of several, the slowest
 -- column is_blamed: true for the last of the points that the filters leave, whose losses are laid to its code
 -- column is_listed: true for the baseline, those two and the least efficient
 -- versions: latest per workers
 WITH points AS (
     SELECT s.*, p.series AS series_key, _law($mode, p.scaling) AS law, p.family, p.version, p.run_index,
            (s.report, s.run) = (p.base.report, p.base.run) AS is_baseline,
+           s.other_build IS NULL AND p.n > 1 AS is_comparable,
            row_number() OVER (PARTITION BY s.app, p.series
-                              ORDER BY s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_last,
+                              ORDER BY is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_last,
            row_number() OVER (PARTITION BY s.app, p.series
                               ORDER BY (s.report, s.run) IN (SELECT (report, run) FROM _matched) DESC,
-                                       s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_blamed
+                                       is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_blamed
     FROM scaling(mode := $mode, pool := $pool, versions := $versions) s
     JOIN _series($pool::BOOLEAN, $versions) p USING (app, report, run)
     WHERE s.app IN (SELECT app FROM _shown)

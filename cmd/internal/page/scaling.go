@@ -76,10 +76,11 @@ func (b *builder) forWholeCurves(params engine.Params) engine.Params {
 
 func newSeries(points, blamed result) series {
 	last := points.where("is_last")
+	point := points.where("is_blamed")
 	s := series{
 		Law: last.first("law"), Baseline: pointName(points), Last: pointName(last),
-		LastWorkers: last.first("title"), BlamedWorkers: points.where("is_blamed").first("title"),
-		Curve:  newFigure("Speed-up over the baseline", "scaling", points),
+		LastWorkers: last.first("title"), BlamedWorkers: point.first("title"),
+		Curve:  newFigure("scaling", points),
 		Points: pointsTable(points),
 	}
 	s.Blame = newTable(blamed,
@@ -89,7 +90,7 @@ func newSeries(points, blamed result) series {
 		column{Heading: "Where", Kind: proseColumn, source: "location"},
 	)
 	if s.Blame != nil {
-		s.Blame.Note = onLosses(points.where("is_blamed"), blamed) + onNearestSymbols(blamed)
+		s.Blame.Note = strings.TrimSpace(onLosses(point, blamed)+" "+point.first("doubt")) + onNearestSymbols(blamed)
 		s.Blame.LeftOut = leftOut(blamed, "Functions that lose less", "function-scaling")
 	}
 	return s

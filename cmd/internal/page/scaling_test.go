@@ -57,6 +57,10 @@ func TestTenScalingReportsMakeOneCurve(t *testing.T) {
 	wantTexts(t, p.Texts(".blame td"), "setup", "9", "one thread runs it", "setup.c:1-999")
 	s.wantFigures(p, ".blame", "Lost (s)", "SELECT max(lost_s) FROM function_scaling() WHERE workers = 10")
 
+	if n := browser.Evaluate[int](p, `document.querySelectorAll(".scaling .chart circle").length`); n != 10 {
+		t.Errorf("the curve has %d points", n)
+	}
+
 	const isBeside = `document.querySelector(".blame").getBoundingClientRect().left
 		>= document.querySelector(".scaling .chart").getBoundingClientRect().right`
 	if !browser.Evaluate[bool](p, isBeside) {
@@ -83,6 +87,20 @@ func TestALongCurveKeepsEveryPointAndItsBaseline(t *testing.T) {
 	s.wantFigures(p, ".points", "Speed-up (×)",
 		"SELECT speedup FROM scaling(mode := 'weak') WHERE workers < 50 OR workers = 53")
 	wantAll(t, p.Text(), "left out of this table: 3.")
+	drawn := browser.Evaluate[string](p, `document.querySelector(".scaling .chart svg").ariaLabel`)
+	wantAll(t, drawn, "53 points", "first 1 at 1")
+}
+
+func TestAnotherBuildIsNotBlamedForScaling(t *testing.T) {
+	t.Parallel()
+	reports := scalingReports(3)
+	for name, e := range reports {
+		e.Flags = "GNU C17 13.2.0 -O3"
+		reports[name] = e
+	}
+	reports["debug"] = madeup.Experiment{App: "sweep", Flags: "GNU C17 13.2.0 -O0", Runs: []madeup.Run{amdahl(8, 70)}}
+	html := string(storeExperiments(t, reports).page(nil))
+	wantAll(t, html, "blame at 3 workers", ">8 workers<", "Its build is not that of the baseline.")
 }
 
 func TestEachSeriesOfAnApplicationIsShown(t *testing.T) {

@@ -146,7 +146,7 @@ type activity struct {
 
 func newActivity(phases result) *activity {
 	if len(phases.rows) > 1 {
-		return &activity{Chart: newFigure("Threads at work over time", "phases", phases)}
+		return &activity{Chart: newFigure("phases", phases)}
 	}
 	return &activity{Sentence: fmt.Sprintf("The threads at work stay near their mean of %s, from %s to %s s.",
 		rounded(phases.first("active_threads")), rounded(phases.first("from_s")), rounded(phases.first("to_s")))}
