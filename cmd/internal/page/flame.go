@@ -120,7 +120,8 @@ func (p *profile) notes() []string {
 	}
 	notes = append(notes, p.widthNote())
 	if p.unknownCallers > 0 {
-		notes = append(notes, "The callers of "+p.unknownCallers.percent()+" are unknown, so a caller may be too narrow.")
+		unknown := p.unknownCallers.percent()
+		notes = append(notes, "The callers of "+unknown+" are unknown, so a caller may be too narrow.")
 	}
 	if p.strayLoops > 0 {
 		notes = append(notes, plural(p.strayLoops, "loop is", "loops are")+" left out, for want of a known function.")

@@ -35,7 +35,8 @@ func TestFlameInABrowser(t *testing.T) {
 	long := "long_" + strings.Repeat("x", 150) + "needle" + strings.Repeat("y", 140)
 	const hostile = "</script><!--<img src=x onerror=alert(1)>"
 	b := flameBuilder(t,
-		foldedInput(t, "first", "main;solve;fib;fib;fib 30\nmain;solve 20\nmain;"+long+" 25\nmain;evil 15\nmain;fib 10\n"),
+		foldedInput(t, "first",
+			"main;solve;fib;fib;fib 30\nmain;solve 20\nmain;"+long+" 25\nmain;evil 15\nmain;fib 10\n"),
 		foldedInput(t, "second", "main;other 1\n"), foldedInput(t, "third", "main;other 1\n"))
 	for _, table := range []string{"functions", "call_frames"} {
 		b.query("UPDATE " + table + " SET short_name = 'evil', function = '" + hostile + "' || chr(27) || '...' " +

@@ -202,7 +202,9 @@ func TestFlameWithoutPathsNestsLoopsByTheirShares(t *testing.T) {
 	flames := b.flames()
 	// The threads have 136 seconds together.
 	loops := map[string]float64{"compute;loop 1": 88 / 1.36, "compute;loop 1;loop 2": 80 / 1.36}
-	want := map[string]float64{"compute": 90 / 1.36, "setup": 20 / 1.36, "exp": 10 / 1.36, "gomp_barrier_wait": 16 / 1.36}
+	want := map[string]float64{
+		"compute": 90 / 1.36, "setup": 20 / 1.36, "exp": 10 / 1.36, "gomp_barrier_wait": 16 / 1.36,
+	}
 	maps.Copy(want, loops)
 	all := flames[flameKey(b, "all")]
 	wantWidths(t, all, want)
