@@ -199,6 +199,7 @@ func TestFlameWithoutPathsNestsLoopsByTheirShares(t *testing.T) {
 	b.query("UPDATE loops SET file = NULL, source_ranges = NULL, parent_loop_id = nullif(loop_id - 1, 0)")
 	b.query("UPDATE functions SET module = 'solver'")
 	b.query("UPDATE loops SET module = 'solver'")
+	b.query("UPDATE runs SET cost = 196, unit = 's', thread_sum_estimated = true WHERE report = 'loops'")
 	flames := b.flames()
 	// The threads have 136 seconds together.
 	loops := map[string]float64{"compute;loop 1": 88 / 1.36, "compute;loop 1;loop 2": 80 / 1.36}
@@ -233,6 +234,17 @@ func TestFlameShowsWhatIsUnexplained(t *testing.T) {
 		"Callers unknown": 30, "Callers unknown;solve": 30, "Not listed": 10,
 	})
 	wantNote(t, f, "The callers of 30% are unknown")
+}
+
+func TestARuntimeThatCallsTheProgramIsNotShownAsWaiting(t *testing.T) {
+	b := flameBuilder(t, foldedInput(t, "a", "worker;solve 70\nworker;barrier 30\n"))
+	b.query("UPDATE functions SET role = 'sync' WHERE function <> 'solve'")
+	f := b.flames()[flameKey(b, "a")]
+	kinds := map[string]string{}
+	eachFrame(f, func(path string, frame []int64) { kinds[path] = f.Data.Codes[frame[1]][3] })
+	if !maps.Equal(kinds, map[string]string{"worker": "passing", "worker;solve": "program", "worker;barrier": "sync"}) {
+		t.Errorf("the frames are coloured as %v", kinds)
+	}
 }
 
 func TestFlameMergesWhatHasNoRoom(t *testing.T) {
