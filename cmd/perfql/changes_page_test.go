@@ -67,8 +67,8 @@ func TestPageOfAQuery(t *testing.T) {
 }
 
 func TestFiguresOfAPageAreThoseOfItsRows(t *testing.T) {
-	old := fixture.Real(t, "maqao/2026.0/mg/stability-aocc")
-	next := fixture.Real(t, "maqao/2026.0/mg/stability-g++")
+	old := fixture.Real(t, "2026.0/mg/stability-aocc")
+	next := fixture.Real(t, "2026.0/mg/stability-g++")
 	for command, columns := range map[string][]string{
 		"diff":    {"old_s", "new_s", "delta_s"},
 		"compare": {"stability-aocc", "stability-g++"},
