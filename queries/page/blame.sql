@@ -12,7 +12,8 @@ WITH blamed_points AS MATERIALIZED (
     SELECT *, count(*) OVER (PARTITION BY app, series) AS total,
            row_number() OVER (PARTITION BY app, series
                               ORDER BY lost_s DESC, clock_s DESC, function, module, verdict) AS place
-    FROM function_scaling(mode := $mode, pool := $pool, versions := $versions) JOIN blamed_points USING (app, report, run)
+    FROM function_scaling(mode := $mode, pool := $pool, versions := $versions)
+    JOIN blamed_points USING (app, report, run)
     WHERE lost_s > 0 AND verdict IS DISTINCT FROM 'scales'
     QUALIFY place <= 6
 ), parts AS (

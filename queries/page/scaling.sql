@@ -12,10 +12,12 @@ WITH points AS (
            (s.report, s.run) = (p.base.report, p.base.run) AS is_baseline,
            s.other_build IS NULL AND p.n > 1 AS is_comparable,
            row_number() OVER (PARTITION BY s.app, p.series
-                              ORDER BY is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_last,
+                              ORDER BY is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1
+               AS is_last,
            row_number() OVER (PARTITION BY s.app, p.series
                               ORDER BY (s.report, s.run) IN (SELECT (report, run) FROM _matched) DESC,
-                                       is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1 AS is_blamed
+                                       is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1
+               AS is_blamed
     FROM scaling(mode := $mode, pool := $pool, versions := $versions) s
     JOIN _series($pool::BOOLEAN, $versions) p USING (app, report, run)
     WHERE s.app IN (SELECT app FROM _shown)

@@ -85,11 +85,12 @@ func costHeading(unit string, hasTime bool) string {
 }
 
 func loopsTable(rows result) *table {
+	decimals := decimalsOf(rows.texts("clock_s"))
 	t := newTable(rows, slices.Concat(
 		[]column{{Heading: "Loop", Kind: subjectColumn, source: "title", whole: "function"}},
 		sizeColumns(rows),
 		[]column{
-			{Heading: "Most to gain (s)", Kind: numberColumn, source: "gain_s", decimals: decimalsOf(rows.texts("clock_s"))},
+			{Heading: "Most to gain (s)", Kind: numberColumn, source: "gain_s", decimals: decimals},
 			{Heading: "Limited by", Kind: wordColumn, source: "limited_by"},
 			{Heading: "Where", Kind: textColumn, source: "location"},
 			{Heading: "Evidence", Kind: proseColumn, source: "evidence"},

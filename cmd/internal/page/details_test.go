@@ -143,14 +143,16 @@ func TestTheSlowestOf128RanksIsShown(t *testing.T) {
 	s.wantFigures(p, ranks, "Useful time (s)", "SELECT useful_s"+ends)
 	s.wantFigures(p, ranks, "In MPI (s)", "SELECT mpi_s"+ends)
 	s.wantFigures(p, ranks, "Balance of its threads (%)", "SELECT 100 * load_balance"+ends)
-	s.wantFigures(p, ".balance", "Load balance (%)", "SELECT 100 * load_balance FROM load_balance() WHERE level = 'run'")
+	s.wantFigures(p, ".balance", "Load balance (%)",
+		"SELECT 100 * load_balance FROM load_balance() WHERE level = 'run'")
 	wantAll(t, p.Text(), "least busy are left out: 120.", "least busy are left out: 376.",
 		"All 128 ranks, in their order", "193 of the 384 threads", "mean of 384")
 
 	// The picture of ranks has useful time up to 63.7 s of 100 in its last column, and 36.7 s in its second.
 	isUseful := func(rank int, seconds float64) bool {
 		return browser.Evaluate[bool](p, fmt.Sprintf(
-			`document.querySelector(".strip path[data-part=program]").isPointInFill({x: %d.5, y: 100 - %v})`, rank, seconds))
+			`document.querySelector(".strip path[data-part=program]").isPointInFill({x: %d.5, y: 100 - %v})`,
+			rank, seconds))
 	}
 	if !isUseful(127, 62) || isUseful(127, 66) || !isUseful(1, 35) || isUseful(1, 39) {
 		t.Error("the picture does not have the useful time of the ranks")
@@ -161,7 +163,7 @@ func TestTheSlowestOf128RanksIsShown(t *testing.T) {
 	wantNoOverflow(t, p)
 }
 
-// manyLoops returns a run with 20 functions whose names have 300 characters. Each has a loop, and the last loop is cold.
+// manyLoops returns a run with 20 functions whose names have 300 characters. Each has a loop, and one is cold.
 func manyLoops() madeup.Experiment {
 	run := madeup.Run{Label: "r", Processes: 1, Threads: 2, Wall: 400_000}
 	for i := range 20 {

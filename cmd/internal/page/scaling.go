@@ -99,6 +99,7 @@ func newSeries(points, blamed result) series {
 // onLosses sets what the functions lose against what their run loses, lest a bystander be taken for the culprit.
 func onLosses(point, blamed result) string {
 	lost := number(point.first("lost_s"))
+	shown := rounded(point.first("lost_s"))
 	explained := 0.0
 	for _, seconds := range blamed.texts("lost_s") {
 		explained += number(seconds)
@@ -107,9 +108,9 @@ func onLosses(point, blamed result) string {
 	case lost <= 0:
 		return "The run as a whole loses nothing: other code makes up for these."
 	case explained < lost/2:
-		return "These explain less than half of the " + rounded(point.first("lost_s")) + " s that the run loses."
+		return "These explain less than half of the " + shown + " s that the run loses."
 	}
-	return "The run loses " + rounded(point.first("lost_s")) + " s. Threads may lose time at once, so these need not add up."
+	return "The run loses " + shown + " s. Threads may lose time at once, so these need not add up."
 }
 
 // pointName names the run of the first row, as the query scaling names a baseline.
@@ -119,7 +120,8 @@ func pointsTable(points result) *table {
 	listed := points.where("is_listed")
 	decimals := decimalsOf(listed.texts("wall_s"))
 	seconds := func(heading, source string) column {
-		return column{Heading: heading + " (s)", Kind: numberColumn, source: source, decimals: decimals, omitsZeros: true}
+		heading += " (s)"
+		return column{Heading: heading, Kind: numberColumn, source: source, decimals: decimals, omitsZeros: true}
 	}
 	columns := []column{
 		{Heading: "Workers", Kind: subjectColumn, source: "title"},

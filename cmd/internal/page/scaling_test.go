@@ -122,7 +122,8 @@ func TestCodeThatExplainsLittleOfTheLossIsSaidTo(t *testing.T) {
 	// Ideally four threads take 25 s. The setup loses 7.5 s, and 20 s more pass without samples.
 	stalled := amdahl(4, 10)
 	stalled.Wall += 20
-	s := storeExperiments(t, map[string]madeup.Experiment{"n": {App: "sweep", Runs: []madeup.Run{amdahl(1, 10), stalled}}})
+	runs := []madeup.Run{amdahl(1, 10), stalled}
+	s := storeExperiments(t, map[string]madeup.Experiment{"n": {App: "sweep", Runs: runs}})
 	wantAll(t, string(s.page(nil)), "These explain less than half of the 27.5 s that the run loses.")
 }
 

@@ -100,7 +100,8 @@ func newTable(r result, columns ...column) *table {
 		var cells []cell
 		switch {
 		case c.IsNumber():
-			cells = numberCells(texts, c.rounded(texts, r.columns[r.position(c.source)].IsFloat()), c.Kind == mainColumn)
+			shown := c.rounded(texts, r.columns[r.position(c.source)].IsFloat())
+			cells = numberCells(texts, shown, c.Kind == mainColumn)
 		case c.whole != "":
 			cells = nameCells(texts, r.texts(c.whole))
 		default:

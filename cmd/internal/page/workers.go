@@ -30,7 +30,7 @@ func timeColumns(rows result, kind columnKind) []column {
 	return []column{
 		{Heading: "Useful time (s)", Kind: kind, source: "useful_s", decimals: decimals},
 		{Heading: "In MPI (s)", Kind: numberColumn, source: "mpi_s", decimals: decimals, omitsZeros: true},
-		{Heading: "Waiting for threads (s)", Kind: numberColumn, source: "openmp_s", decimals: decimals, omitsZeros: true},
+		{Heading: "Threads waiting (s)", Kind: numberColumn, source: "openmp_s", decimals: decimals, omitsZeros: true},
 	}
 }
 
@@ -101,7 +101,8 @@ func newStrip(noun string, rows result) *strip {
 	s := &strip{Width: len(workers), First: workers[0], Last: workers[len(workers)-1]}
 	s.Caption = fmt.Sprintf("All %d %ss, in their order", s.Width, noun)
 	if total := int(number(rows.first("total"))); total > s.Width {
-		s.Caption = fmt.Sprintf("%d of the %d %ss, at even steps from the slowest to the least busy", s.Width, total, noun)
+		s.Caption = fmt.Sprintf("%d of the %d %ss, at even steps from the slowest to the least busy",
+			s.Width, total, noun)
 	}
 
 	var stacks [][]float64
