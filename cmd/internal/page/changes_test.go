@@ -95,6 +95,14 @@ func wantAllInView(t *testing.T, p *browser.Page) {
 			t.Errorf("at %d pixels these overflow: %.500q", width, overflows)
 		}
 	}
+	const widthOfA4 = 688
+	p.Emulate("print", "light")
+	p.Resize(widthOfA4)
+	if overflows := p.Overflows(); len(overflows) > 0 {
+		t.Errorf("on paper these overflow: %.500q", overflows)
+	}
+	p.Emulate("screen", "light")
+	p.Resize(1280)
 	wantShown(t, p, "img")
 }
 
@@ -226,4 +234,14 @@ func TestPagesOfComparisonsMaskStoredLabels(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantMasked(page.Compare(ctx, db, m, page.RowLimit{}))
+}
+
+func TestLongCountsOfADiffStayInView(t *testing.T) {
+	counted := func(name, instructions string) string {
+		profile := "# callgrind format\nevents: Ir\nfl=k.c\nfn=kernel\n1 " + instructions + "\n"
+		return name + "=" + fixture.Write(t, madeup.Files{"callgrind.out": profile})
+	}
+	p := openDiff(t, withBuilds(t, counted("old", "100000000000"), counted("new", "300000000000")))
+	wantShown(t, p, ".causes b", "+200,000,000,000 instructions")
+	wantAllInView(t, p)
 }
