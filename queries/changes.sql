@@ -26,7 +26,8 @@
 -- context: series, app, run, unit
 -- note unit = s:
 -- subject: name, report, tags
--- optional: function, old_tags, new_tags, nights_before, nights_after, old_report, measured_at, run, app, series, run_pct
+-- optional: function, old_tags, new_tags, nights_before, nights_after, old_report, measured_at, run, app, series
+-- optional: run_pct
 -- chart bar: x=report,name y=run_pct
 WITH all_nights AS MATERIALIZED (FROM _nights()),
 sides AS (

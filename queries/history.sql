@@ -8,8 +8,8 @@
 -- column measured_at: when the experiment began or, for a lone table, when it was loaded
 -- column change_pct: the wall time against that of the run before it in the series
 -- column best_s: the shortest wall time so far
--- column lasting: what the query changes finds here: the run's change, and the function that explains most, if that is a
---     quarter of it or more
+-- column lasting: what the query changes finds here: the run's change, and the function that explains most, if that
+--     is a quarter of it or more
 -- versions: all
 -- needs runs WHERE wall_s IS NOT NULL: a wall time
 -- context: series, app, report, run

@@ -40,12 +40,7 @@ func (p *Page) Resize(width int64) {
 // Click presses the mouse on the first element of a CSS selector that is shown.
 func (p *Page) Click(selector string) {
 	p.t.Helper()
-	at := Evaluate[[2]float64](p, `(() => {
-		const element = `+shown(selector)+`[0];
-		element.scrollIntoView({block: "center"});
-		const box = element.getClientRects()[0];
-		return [box.x + box.width / 2, box.y + box.height / 2];
-	})()`)
+	at := p.centre(selector)
 	p.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 

@@ -28,6 +28,12 @@ func (r *run) key() key { return key{r.diagnosis.Report, r.diagnosis.Run} }
 // IsLead reports whether the run stands for its application.
 func (r *run) IsLead() bool { return r.App.Lead() == r }
 
+// ShowsScaling reports whether the run's view has the application's scaling. Many runs would repeat it too often.
+func (r *run) ShowsScaling() bool {
+	const fewRuns = 6
+	return r.IsLead() || len(r.App.Runs) <= fewRuns
+}
+
 // Report returns the name of the run's report.
 func (r *run) Report() string { return r.diagnosis.Report }
 

@@ -3,6 +3,9 @@
 const views = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".view")]);
 const first = views[0];
 
+// With only two views there is nothing to choose.
+const isAllAtOnce = document.body.classList.toggle("all-at-once", views.length <= 2);
+
 /** Where the reader was in the first view. */
 let scrolled = 0;
 let current = first;
@@ -10,8 +13,7 @@ let current = first;
 /** @param {HTMLElement} view */
 function show(view) {
   for (const other of views) {
-    // A page of one run has nothing to choose, and shows all at once.
-    if (other === view || views.length <= 2) other.removeAttribute("hidden");
+    if (other === view || isAllAtOnce) other.removeAttribute("hidden");
     else if (!other.hidden) other.setAttribute("hidden", "until-found");
   }
   current = view;
