@@ -15,7 +15,8 @@ type Matrix struct {
 	// Notes tell where the reports hold too little for a full comparison.
 	Notes []string
 	// Rows has the run first, and then each kind by the spread between its sides.
-	Rows []Row
+	Rows   []Row
+	Joined []Joined
 
 	db *DB
 }
@@ -68,11 +69,12 @@ func (db *DB) Compare(ctx context.Context, options LoadOptions, reports ...strin
 		return nil, publicError(err)
 	}
 	return &Matrix{
-		Sides: convert(found.Sides, func(s compare.Side) Side { return Side(s) }),
-		Setup: convert(found.Setup, func(f compare.Fact) Fact { return Fact(f) }),
-		Notes: found.Notes,
-		Rows:  convert(found.Rows, func(r compare.Row) Row { return Row(r) }),
-		db:    db,
+		Sides:  convert(found.Sides, func(s compare.Side) Side { return Side(s) }),
+		Setup:  convert(found.Setup, func(f compare.Fact) Fact { return Fact(f) }),
+		Notes:  found.Notes,
+		Rows:   convert(found.Rows, func(r compare.Row) Row { return Row(r) }),
+		Joined: found.Joined,
+		db:     db,
 	}, nil
 }
 

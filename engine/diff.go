@@ -31,7 +31,14 @@ type Pair struct {
 	// OldRun and NewRun are labels as they are stored, and so not masked. Of repeats, each is the median one.
 	OldRun, NewRun string
 	// Setup has the lines of the Comparison's that hold for this pair.
-	Setup []string
+	Setup  []string
+	Joined []Joined
+}
+
+// Joined is functions that a comparison counts as one although their code_key differs, as after inlining.
+type Joined = struct {
+	Label    string
+	CodeKeys []string
 }
 
 // Change is one row of a Comparison. Times are medians over repeats.

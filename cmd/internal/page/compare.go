@@ -62,7 +62,7 @@ func Compare(ctx context.Context, db *engine.DB, m *engine.Matrix, limit RowLimi
 		page.Rows = append(page.Rows, newMatrixRow(line, page.Sides))
 	}
 	b := &builder{ctx: ctx, db: db}
-	page.addFlames(b, m.Sides)
+	page.addFlames(b, m)
 	if b.err != nil {
 		return nil, b.err
 	}
@@ -87,7 +87,8 @@ func (p *comparePage) rank(sides []engine.Side) {
 	}
 }
 
-func (p *comparePage) addFlames(b *builder, sides []engine.Side) {
+func (p *comparePage) addFlames(b *builder, m *engine.Matrix) {
+	sides := m.Sides
 	runOf := func(ranked *rankedSide) key { return key{sides[ranked.Side].Report, sides[ranked.Side].MedianRun} }
 	others := p.Ranked[1:]
 	if len(others) > mostSideFlames {
@@ -95,7 +96,7 @@ func (p *comparePage) addFlames(b *builder, sides []engine.Side) {
 		others = slices.Concat(others[:mostSideFlames/2], others[len(others)-mostSideFlames/2:])
 	}
 	for _, other := range others {
-		other.Flame = b.flameOfChange(runOf(p.Base()), runOf(other))
+		other.Flame = b.flameOfChange(runOf(p.Base()), runOf(other), m.Joined...)
 	}
 }
 

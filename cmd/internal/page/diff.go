@@ -86,7 +86,8 @@ func Diff(ctx context.Context, db *engine.DB, c *engine.Comparison, options Diff
 		view := &pairView{Pair: pair, ID: fmt.Sprint("pair-", i+1), Causes: causeGroups(pair.Groups)}
 		view.HasDetails = pair.Compared != nil && (i < mostDetailedPairs || options.Limit.or(1) == 0)
 		if view.HasDetails {
-			view.Flame = b.flameOfChange(key{c.Old, pair.Compared.OldRun}, key{c.New, pair.Compared.NewRun})
+			view.Flame = b.flameOfChange(key{c.Old, pair.Compared.OldRun}, key{c.New, pair.Compared.NewRun},
+				pair.Compared.Joined...)
 			view.Repeats = medianRepeats(pair)
 			view.Tables = changeTables(changes[pair.Run.Runs], options.Limit)
 		}

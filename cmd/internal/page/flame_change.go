@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/perfql/perfql/cmd/internal/render"
+	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/internal/sqltext"
 )
 
@@ -23,17 +24,34 @@ type lostFrame struct {
 }
 
 // flameOfChange returns the new run's graph, coloured by how each frame changed from the old run; nil if there is
-// nothing to draw. The template "flame" shows it. The keys have the runs' stored labels.
-func (b *builder) flameOfChange(old, next key) *flame {
+// nothing to draw. The template "flame" shows it. The keys have the runs' stored labels. Joined functions are one frame.
+func (b *builder) flameOfChange(old, next key, joined ...engine.Joined) *flame {
 	profiles := b.flameProfiles(fmt.Sprintf("FROM (VALUES (%s, %s), (%s, %s)) AS sides(report, run)",
 		sqltext.Quote(old[0]), sqltext.Quote(old[1]), sqltext.Quote(next[0]), sqltext.Quote(next[1])))
 	for k, p := range profiles {
 		b.readPaths(k, p)
+		p.join(joined)
 	}
 	if profiles[old] == nil || profiles[next] == nil {
 		return nil
 	}
 	return changeOf(profiles[old], profiles[next], mostFlameBytes)
+}
+
+// join makes the functions that a comparison counts as one match each other, under their common name.
+func (p *profile) join(joined []engine.Joined) {
+	byKey := map[string]engine.Joined{}
+	for _, functions := range joined {
+		for _, key := range functions.CodeKeys {
+			byKey[key] = functions
+		}
+	}
+	for i := range p.codes {
+		if functions, isJoined := byKey[p.codes[i].match]; isJoined {
+			p.codes[i].match = functions.CodeKeys[0]
+			p.codes[i].name = functions.Label
+		}
+	}
 }
 
 // flameChange compares two profiles.

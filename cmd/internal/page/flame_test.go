@@ -286,6 +286,30 @@ func TestChainsThatAreCutElsewhereAreNoChange(t *testing.T) {
 	}
 }
 
+func TestInliningIsNoChangeInTheGraph(t *testing.T) {
+	b := flameBuilder(t,
+		"old="+fixture.Real(t, "2026.0/mg/omp-g++"), "new="+fixture.Real(t, "2026.0/mg/omp-aocc"))
+	c, err := b.db.Diff(b.ctx, engine.LoadOptions{}, "old", "new")
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := b.flameOfChange(flameKey(b, "old"), flameKey(b, "new"), c.Compared[0].Joined...)
+	got := flameDirections(f)
+	if direction, isDrawn := got["mg3P with rprj3 inlined"]; !isDrawn || direction != 0 || got["zran3"] != 1 {
+		t.Errorf("the frames changed by %v", got)
+	}
+}
+
+func TestJoinedFunctionsAreOneFrame(t *testing.T) {
+	b := flameBuilder(t,
+		foldedInput(t, "old", "main;g;f 6000\nmain;g 1000\n"), foldedInput(t, "new", "main;g 7000\n"))
+	joined := engine.Joined{Label: "g with f", CodeKeys: []string{"exe:g", "exe:f"}}
+	f := b.flameOfChange(flameKey(b, "old"), flameKey(b, "new"), joined)
+	if got := flameDirections(f); !maps.Equal(got, map[string]int64{"main": 0, "main;g with f": 0}) || len(f.OnlyOld) > 0 {
+		t.Errorf("the frames changed by %v, and only the old run has %v", got, f.OnlyOld)
+	}
+}
+
 func TestFlameOfChange(t *testing.T) {
 	b := flameBuilder(t,
 		foldedInput(t, "old", "main;a;copy 2000\nmain;b;copy 2000\nmain;step;step._omp_fn.0 3000\nmain;gone 3000\n"),

@@ -44,6 +44,7 @@ type Pair struct {
 	Runs           string
 	OldRun, NewRun string
 	Setup          []string
+	Joined         []Joined
 }
 
 // Reports compares two reports that are in the database.
@@ -92,8 +93,6 @@ func (c *Comparison) comparePair(ctx context.Context, code *source, pair configP
 		return nil
 	}
 	setup := setupDifferences(pair.old, pair.next)
-	compared := Pair{Runs: name, OldRun: pair.old.medianRun, NewRun: pair.next.medianRun, Setup: setup}
-	c.Compared = append(c.Compared, compared)
 	for _, line := range setup {
 		c.Setup = appendOnce(c.Setup, line)
 	}
@@ -109,6 +108,9 @@ func (c *Comparison) comparePair(ctx context.Context, code *source, pair configP
 	for _, t := range tables {
 		c.addChanges(t, name)
 	}
+	c.Compared = append(c.Compared, Pair{
+		Runs: name, OldRun: pair.old.medianRun, NewRun: pair.next.medianRun, Setup: setup, Joined: joinedIn(tables),
+	})
 	return c.examine(ctx, code, pair, tables, name)
 }
 

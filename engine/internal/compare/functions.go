@@ -190,6 +190,28 @@ func (f *functionRows) describe(units unitsOfInlining) ([]match, map[*row]match)
 	return matches, owners
 }
 
+// Joined is functions that count as one. The type of that name in package engine documents it.
+type Joined = struct {
+	Label    string
+	CodeKeys []string
+}
+
+// joinedIn returns the functions of some tables that count as one, although their keys differ.
+func joinedIn(tables []*table) (joined []Joined) {
+	for _, m := range tables[kindPosition(functionKind)].matches {
+		var keys []string
+		for _, function := range m.functions {
+			for _, g := range function.groups {
+				keys = appendOnce(keys, g.key)
+			}
+		}
+		if len(keys) > 1 {
+			joined = append(joined, Joined{m.label, keys})
+		}
+	}
+	return joined
+}
+
 // namer returns a function that gives a row's name and label, with its module where that tells two rows apart.
 func (f *functionRows) namer() func(*row) (name, label string) {
 	rowsNamed := map[string]int{}

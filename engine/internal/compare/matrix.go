@@ -17,10 +17,11 @@ import (
 
 // Matrix is the code of several builds, side by side. The types of these names in package engine document them.
 type Matrix struct {
-	Sides []Side
-	Setup []Fact
-	Notes []string
-	Rows  []Row
+	Sides  []Side
+	Setup  []Fact
+	Notes  []string
+	Rows   []Row
+	Joined []Joined
 }
 
 // Side is one column of a Matrix.
@@ -63,7 +64,7 @@ func Builds(ctx context.Context, db *script.Session, operands []Operand) (*Matri
 	if err != nil {
 		return nil, err
 	}
-	m := &Matrix{Sides: nameSides(configs), Notes: notesOnWalls(configs)}
+	m := &Matrix{Sides: nameSides(configs), Notes: notesOnWalls(configs), Joined: joinedIn(tables)}
 	var masked []string
 	m.Setup, masked = setupFacts(configs)
 	m.Notes = append(m.Notes, masked...)
