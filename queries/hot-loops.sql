@@ -6,7 +6,7 @@
 -- versions: latest
 -- needs loops: a table of loops
 -- optional: app, module, level, coverage_pct, vectorization_pct, threads, run
--- chart bar: x=loop_id,function y=wall_pct by=report,run
+-- chart bar: x=loop_id,function y=wall_pct,coverage_pct by=report,run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, loop_id, function, location, module, level, clock_s, wall_pct, coverage_pct,
        active_threads AS threads, vectorization_pct

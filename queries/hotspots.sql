@@ -12,7 +12,7 @@
 -- versions: latest
 -- needs functions: a table of functions
 -- optional: app, coverage_pct, module, threads, run
--- chart bar: x=function y=wall_pct by=report,run
+-- chart bar: x=function y=wall_pct,coverage_pct by=report,run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen)
 SELECT app, report, run, function, module, clock_s, wall_pct, coverage_pct, active_threads AS threads,
        CASE WHEN max_thread_s IS NOT NULL THEN 'max_thread_s' WHEN time_s IS NOT NULL THEN 'time_s'

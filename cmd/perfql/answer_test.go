@@ -14,7 +14,7 @@ func TestDiffLeadsWithTheLoopOfZran3(t *testing.T) {
 	for _, format := range []string{"table", "markdown"} {
 		lines := strings.Split(perfql(t, "diff", old, next, "-f", format), "\n")
 		top := strings.Join(lines[:min(len(lines), 15)], "\n")
-		for _, want := range []string{"Slower", "+40.6%", "zran3", "loop 23", "+5.00 s", "inlined rprj3 into mg3P"} {
+		for _, want := range []string{"Slower", "+40.6%", "zran3", "loop 23", "+5.00 s", "mg3P with rprj3 inlined"} {
 			if !strings.Contains(top, want) {
 				t.Errorf("no %q in\n%s", want, top)
 			}

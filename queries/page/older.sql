@@ -1,2 +1,2 @@
--- How many reports are left out because they have a later version.
-SELECT count(DISTINCT report) FROM _matched WHERE NOT seen
+-- How many reports are left out because they have a later version, and how many runs there are to diagnose.
+SELECT count(DISTINCT report) FILTER (NOT seen), count(*) FILTER (is_chosen) FROM _matched

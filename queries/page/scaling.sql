@@ -1,4 +1,5 @@
 -- Which series do the applications that are shown have? Each is whole, if the filters leave any of its reports.
+-- One in which no larger run is of the baseline's build says nothing of scaling, and is left out.
 --
 -- param mode = 'auto': as in scaling
 -- param pool = false: as in scaling
@@ -15,13 +16,15 @@ WITH points AS (
                               ORDER BY is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1
                AS is_last,
            row_number() OVER (PARTITION BY s.app, p.series
-                              ORDER BY (s.report, s.run) IN (SELECT (report, run) FROM _matched) DESC,
+                              ORDER BY (s.report, s.run) IN (SELECT (report, run) FROM _matched)
+                                       AND is_comparable DESC,
                                        is_comparable DESC, s.workers DESC, s.wall_s DESC, s.report, s.run) = 1
                AS is_blamed
     FROM scaling(mode := $mode, pool := $pool, versions := $versions) s
     JOIN _series($pool::BOOLEAN, $versions) p USING (app, report, run)
     WHERE s.app IN (SELECT app FROM _shown)
     QUALIFY bool_or(s.report IN (SELECT report FROM _matched)) OVER (PARTITION BY s.app, p.series)
+        AND bool_or(is_comparable) OVER (PARTITION BY s.app, p.series)
 ), judged AS (
     SELECT *, max(efficiency) FILTER (is_last) OVER (PARTITION BY app, series_key) AS last_efficiency FROM points
 )

@@ -134,6 +134,13 @@ func (c *Chart) partsOf(p *point) (segments []segment) {
 	return segments
 }
 
+// colorsOfTime gives the parts of a budget, and those of what scaling loses, one colour for one meaning.
+// The page's bars have the same for the first six.
+var colorsOfTime = map[string]color{
+	"program": 0, "mpi": 1, "math-library": 2, "sync": 3, "atomics": 4, "system": 5, "unsampled": 6, "idle": 7,
+	"more work": 0, "MPI": 1, "waiting threads": 3, "idle workers": 7,
+}
+
 // colorParts gives the largest parts a colour each, and puts them in the same order in every bar.
 // The other parts become one, in grey. Parts that are known beforehand have the same colours in every chart.
 func (b *bars) colorParts(expected ...string) {
@@ -145,10 +152,17 @@ func (b *bars) colorParts(expected ...string) {
 	known := slices.DeleteFunc(slices.Clone(parts), func(part []segment) bool { return part[0].part == unknownPart })
 	known = mostTelling(known, seriesColors, func(x, y []segment) int { return cmp.Compare(extent(y), extent(x)) })
 	colors := map[string]color{}
+	isOwnKind := func(part []segment) bool {
+		_, isFixed := colorsOfTime[part[0].part]
+		return !isFixed
+	}
 	for i, part := range known {
 		colors[part[0].part] = color(i)
+		if !slices.ContainsFunc(known, isOwnKind) {
+			colors[part[0].part] = colorsOfTime[part[0].part]
+		}
 		if extent(part) > 0 {
-			b.key = append(b.key, entry{name: name{part[0].part}, color: color(i)})
+			b.key = append(b.key, entry{name: name{part[0].part}, color: colors[part[0].part]})
 		}
 	}
 	var others []string

@@ -52,10 +52,18 @@ func New(title string, spec queries.Chart, grid render.Grid) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Chart{Title: render.Visible(title), spec: spec}
-	points, err := c.readPoints(grid)
-	if err != nil {
-		return nil, err
+	var c *Chart
+	var points []*point
+	for y := range strings.SplitSeq(spec.Y, ",") {
+		c = &Chart{Title: render.Visible(title), spec: spec}
+		c.spec.Y = y
+		points, err = c.readPoints(grid)
+		if err != nil {
+			return nil, err
+		}
+		if len(points) > 0 {
+			break
+		}
 	}
 	if len(points) == 0 {
 		return nil, errNothingToDraw

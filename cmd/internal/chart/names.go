@@ -109,7 +109,7 @@ func widest[W int | float64](texts []string, measure func(string) W) (width W) {
 // spellings has the words for the columns whose names, without a unit, do not read well.
 var spellings = map[string]string{
 	"wall": "wall time", "clock": "time", "lost": "time lost", "from": "time", "speedup": "speed-up",
-	"mpi": "MPI", "openmp": "OpenMP", "nth": "place in the series",
+	"mpi": "MPI", "openmp": "waiting threads", "serial": "idle workers", "nth": "place in the series",
 }
 
 // words returns a column's name as words, and the unit that it ends in.

@@ -40,6 +40,7 @@ func (b *builder) addChecks(page *findings) {
 	}
 	for _, row := range b.rows("older").rows {
 		page.OlderVersions = int(number(row[0].String))
+		page.BeyondTop = int(number(row[1].String)) - len(page.runs)
 	}
 }
 

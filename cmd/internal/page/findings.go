@@ -17,6 +17,8 @@ type findings struct {
 	Failures []string
 	// OlderVersions counts the reports that are left out because they have a later version.
 	OlderVersions int
+	// BeyondTop counts the runs that the parameter top leaves out.
+	BeyondTop int
 
 	// runs has those with most to gain first.
 	runs []*run

@@ -94,13 +94,14 @@ func TestFiftyOneApplications(t *testing.T) {
 	if color := browser.Evaluate[string](p, `getComputedStyle(document.body).backgroundColor`); color != "rgb(20, 24, 31)" {
 		t.Errorf("a dark page is %s", color)
 	}
-	// A4 is 688 pixels wide within the margins. On paper, every view follows the first, in dark on light.
+	// A4 is 688 pixels wide within the margins. On paper, the views follow the first, in dark on light.
 	browser.Evaluate[bool](p, `dispatchEvent(new Event("beforeprint"))`)
 	p.Emulate("print", "dark")
 	p.Resize(688)
+	// The filter has left one application, with two runs.
 	const printed = `[getComputedStyle(document.body).backgroundColor, document.documentElement.scrollWidth,
 		[...document.querySelectorAll("h1")].filter(h => h.checkVisibility()).length].join()`
-	if got := browser.Evaluate[string](p, printed); got != "rgb(255, 255, 255),688,53" {
+	if got := browser.Evaluate[string](p, printed); got != "rgb(255, 255, 255),688,3" {
 		t.Errorf("on paper, the colour, the width and the views are %s", got)
 	}
 }
@@ -160,9 +161,32 @@ func TestTheRunFilterChoosesTheFindings(t *testing.T) {
 	t.Parallel()
 	solver := map[string]madeup.Experiment{"solver": madeup.Solver()}
 	html := string(findingsOf(t, solver, page.Options{Params: engine.Params{"RUN": "t1", "mode": "weak"}}))
-	wantAll(t, html, "run t1: 1 worker, 100")
-	if strings.Contains(html, "run t4") || strings.Contains(html, "gomp_barrier_wait</td>") {
+	wantAll(t, html, "run t1: 1 worker, 100", "The code to blame at 4 workers")
+	if strings.Contains(html, "run t4") {
 		t.Error("the page diagnoses the other run")
+	}
+}
+
+func TestTopCountsWhatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	three := map[string]madeup.Experiment{
+		"a": partlySerial("a", "f", 10), "b": partlySerial("b", "g", 30), "c": partlySerial("c", "h", 20),
+	}
+	wantAll(t, string(findingsOf(t, three, page.Options{Params: engine.Params{"top": "1"}})), "<b>g</b>", "leaves out: 2.")
+}
+
+func TestDifferentBuildsDoNotScale(t *testing.T) {
+	t.Parallel()
+	one := madeup.Solver()
+	one.Runs = one.Runs[:1]
+	four := madeup.Solver()
+	four.Runs = four.Runs[1:]
+	for flags, scales := range map[string]bool{one.Flags: true, "GNU C17 13.2.0 -O0": false} {
+		four.Flags = flags
+		html := string(findingsOf(t, map[string]madeup.Experiment{"one": one, "four": four}, page.Options{}))
+		if strings.Contains(html, "The code to blame") != scales {
+			t.Errorf("with %s, the page blames code: %t", flags, !scales)
+		}
 	}
 }
 

@@ -62,11 +62,21 @@ type flameChange struct {
 	matches map[string]codeID
 	// Without byPath only functions are compared, and without byCost only shares.
 	byPath, byCost bool
+	// With perWorker the costs are means over the workers.
+	perWorker bool
 }
 
 func changeOf(old, next *profile, room int) *flame {
+	// Summed over threads, a run that is faster on more of them would seem to have grown.
+	perWorker := old.seconds*old.workers > 0 && next.seconds*next.workers > 0
+	if perWorker {
+		for _, p := range []*profile{old, next} {
+			p.cost = p.seconds / p.workers
+			p.sample /= p.workers
+		}
+	}
 	c := &flameChange{
-		old: old, next: next, codes: fixedCodes(), matches: map[string]codeID{},
+		perWorker: perWorker, old: old, next: next, codes: fixedCodes(), matches: map[string]codeID{},
 		byPath: old.knowsCallers() && next.knowsCallers(),
 		byCost: old.measure == next.measure && old.measure != "" && old.cost > 0 && next.cost > 0,
 	}
@@ -248,9 +258,13 @@ func (c *flameChange) notes() []string {
 	}
 	basis := "Shares are compared, since the runs have no totals of the same kind; " +
 		"a share also grows when other code gets faster."
-	if c.byCost && c.next.unit == "s" {
+	switch {
+	case !c.byCost:
+	case c.perWorker:
+		basis = "Seconds are means over the workers, so code that few of them run changes less here than on the clock."
+	case c.next.unit == "s":
 		basis = "Seconds over all threads are compared, so more threads that wait also count as more."
-	} else if c.byCost {
+	default:
 		basis = "The " + render.Visible(c.next.unit) + " are compared."
 	}
 	return []string{shape, c.next.widthNote(), basis, "Each side is one run, so noise is judged without repeats."}

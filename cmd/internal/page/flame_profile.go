@@ -8,8 +8,8 @@ import (
 // profile is what a run tells of where its time went.
 type profile struct {
 	// These are as in queries/page/flame-runs.sql.
-	cost, sample  float64
-	unit, measure string
+	cost, sample, seconds, workers float64
+	unit, measure                  string
 
 	codes  []code
 	known  map[[3]string]codeID

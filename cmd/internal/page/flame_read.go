@@ -15,7 +15,7 @@ func (b *builder) flameProfiles(ofRuns string) map[key]*profile {
 	b.scan("flame-runs", func(rows *sql.Rows) error {
 		var k key
 		p := newProfile()
-		err := rows.Scan(&k[0], &k[1], &p.unit, &p.cost, &p.measure, &p.sample)
+		err := rows.Scan(&k[0], &k[1], &p.unit, &p.cost, &p.measure, &p.sample, &p.seconds, &p.workers)
 		profiles[k] = p
 		return err
 	})

@@ -300,6 +300,19 @@ func TestInliningIsNoChangeInTheGraph(t *testing.T) {
 	}
 }
 
+func TestTheGraphFollowsTheVerdict(t *testing.T) {
+	b := flameBuilder(t,
+		"one="+fixture.Real(t, "2.16/nbody/opt1-gcc"), "eight="+fixture.Real(t, "2.16/nbody/opt3-gcc"),
+		"O1="+fixture.Real(t, "2.13/s13-O1.txt"), "O2="+fixture.Real(t, "2.13/s13-O2.txt"))
+	// On the clock, these fall from 19.99 to 5.05 s, and from about 0.7 to 0.2 s.
+	for _, c := range [][3]string{{"one", "eight", "move_particles"}, {"O1", "O2", "s13"}} {
+		got := flameDirections(b.flameOfChange(flameKey(b, c[0]), flameKey(b, c[1])))
+		if got[c[2]] != -1 {
+			t.Errorf("from %s to %s, the frames changed by %v", c[0], c[1], got)
+		}
+	}
+}
+
 func TestJoinedFunctionsAreOneFrame(t *testing.T) {
 	b := flameBuilder(t,
 		foldedInput(t, "old", "main;g;f 6000\nmain;g 1000\n"), foldedInput(t, "new", "main;g 7000\n"))

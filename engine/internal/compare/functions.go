@@ -226,10 +226,14 @@ func (f *functionRows) namer() func(*row) (name, label string) {
 			name := g.name + " in " + moduleName(g)
 			return name, name
 		}
+		suffix := ""
 		if rowsNamed[g.name] > 1 {
-			return g.name + " in " + moduleName(g), shortName(g) + " in " + moduleName(g)
+			suffix = " in " + moduleName(g)
 		}
-		return g.name, shortName(g)
+		if g.isNearest {
+			return g.name + suffix, g.moduleKey + ", near " + shortName(g)
+		}
+		return g.name + suffix, shortName(g) + suffix
 	}
 }
 

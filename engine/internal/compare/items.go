@@ -20,6 +20,7 @@ type item struct {
 	key         string // a function's code_key
 	shortName   string // of a function
 	role        string // of a function
+	isNearest   bool   // a function's name may be only its library's nearest symbol
 	id          string // a loop's id, or a region's address
 	file        string
 	first, last int64 // its lines; 0 if unknown
@@ -55,7 +56,7 @@ func readProfile(ctx context.Context, db *script.Session, query string, reports 
 		var key runAndKind
 		var m storedItem
 		err := rows.Scan(&key.report, &key.kind, &m.module, &m.name, &m.id, &key.run, &m.file, &m.first, &m.last,
-			&m.location, &m.outer, &m.key, &m.shortName, &m.role, &m.whole, &m.share, &m.hasSlowest)
+			&m.location, &m.outer, &m.key, &m.shortName, &m.role, &m.isNearest, &m.whole, &m.share, &m.hasSlowest)
 		if err != nil {
 			return err
 		}

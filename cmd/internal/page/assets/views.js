@@ -47,10 +47,16 @@ addEventListener("beforematch", ({ target }) => {
   }
 });
 
-// Printing the first view prints the others too, unless that would take a ream.
+// Printing the first view prints those that it leads to as well, unless that would take a ream.
 const mostPrinted = 100;
 addEventListener("beforeprint", () => {
-  for (const view of views.slice(1)) view.classList.toggle("printed", current === first && views.length <= mostPrinted);
+  /** @param {Element} view */
+  const linksIn = (view) => [...view.querySelectorAll("a")].filter((link) => !link.closest("li[hidden]")).map((link) => link.hash);
+  /** @param {string[]} links */
+  const linked = (links) => views.slice(1).filter((view) => links.includes("#" + view.id));
+  const chosen = current === first ? linked(linksIn(first)) : [];
+  const printed = new Set([...chosen, ...linked(chosen.flatMap(linksIn))]);
+  for (const view of views) view.classList.toggle("printed", printed.has(view) && printed.size <= mostPrinted);
 });
 
 follow();
