@@ -1,0 +1,5 @@
+package main
+
+func (b *bench) formatLines() []line {
+	return []line{}
+}

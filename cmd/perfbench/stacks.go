@@ -1,0 +1,5 @@
+package main
+
+func (b *bench) stackLines() []line {
+	return []line{}
+}
