@@ -15,40 +15,51 @@ const (
 	certain
 )
 
-const (
-	doubtfulWords = " key keys pass pw pwd token auth oauth pat jwt dsn sig signature creds cred psk sas otp totp sessionid "
+var (
+	doubtfulWords = setOf("key keys pass pw pwd token auth oauth pat jwt dsn sig signature creds cred psk sas otp" +
+		" totp sessionid")
 	// These end in a doubtful word by chance, or are a compiler's options.
-	innocentWords = " bypass compass multipass lowpass highpass bandpass onepass twopass subpass rpass fpass" +
-		" monkey hotkey turkey sortkey npass ipass nkey "
+	innocentWords = setOf("bypass compass multipass lowpass highpass bandpass onepass twopass subpass rpass fpass" +
+		" monkey hotkey turkey sortkey npass ipass nkey")
 	// A name that ends in one of these tells of a secret, and does not hold it.
-	descriptions = " file files path dir directory size length len count bits type method mode name env stdin" +
-		" limit timeout policy prompt "
+	descriptions = setOf("file files path dir directory size length len count bits type method mode name env stdin" +
+		" limit timeout policy prompt")
 	// One of these makes the doubtful word after it an everyday one.
-	qualifiers = " no max min num n per sort primary foreign partition cache group join public eos bos pad unk" +
-		" first second last single two multi low high print "
+	qualifiers = setOf("no max min num n per sort primary foreign partition cache group join public eos bos pad unk" +
+		" first second last single two multi low high print")
 	// A number under one of these is no setting.
-	numericSecrets = " pin cvv account license licence salt session "
+	numericSecrets = setOf("pin cvv account license licence salt session")
 	// A name that ends in one of these holds what the word before it says. Digits are dropped, as in b64.
-	holders = " id value string str header code hex b base data "
+	holders = setOf("id value string str header code hex b base data")
 	// These say that there is no secret, or are the types that a macro may stand for.
-	plainValues = " none null int long short char float double unsigned size_t int32_t int64_t uint32_t uint64_t "
+	plainValues = setOf("none null int long short char float double unsigned size_t int32_t int64_t uint32_t uint64_t")
 
-	booleans = " true false yes no on off enable disable enabled disabled "
-	units    = " k m g t b kb mb gb tb kib mib gib tib s ms us ns % "
+	// These may stand between a secret's name and its value.
+	linkingWords = setOf("bearer basic token digest negotiate is was = :")
+	schemes      = setOf("bearer basic token")
+	// These make a key a secret one, as in "API key: x".
+	keyKinds = setOf("api access secret private license licence")
+	// These take the next word for their value, even in a sentence.
+	passwordWords = setOf("password passwd passphrase bearer")
+	everydayWords = setOf("key keys pass signature")
 
-	steeringNames = " PATH LD_LIBRARY_PATH LD_PRELOAD LD_BIND_NOW PYTHONPATH GLIBC_TUNABLES TMPDIR LANG LC_ALL" +
+	relativeRoots = setOf(". .. ~")
+	booleans      = setOf("true false yes no on off enable disable enabled disabled")
+	units         = setOf("k m g t b kb mb gb tb kib mib gib tib s ms us ns %")
+
+	steeringNames = setOf("PATH LD_LIBRARY_PATH LD_PRELOAD LD_BIND_NOW PYTHONPATH GLIBC_TUNABLES TMPDIR LANG LC_ALL" +
 		" CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER HIP_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES ZE_AFFINITY_MASK" +
 		" ONEAPI_DEVICE_SELECTOR SLURM_CPU_BIND SLURM_MEM_BIND SLURM_DISTRIBUTION SLURM_HINT SLURM_MPI_TYPE" +
-		" CC CXX FC CFLAGS CXXFLAGS FFLAGS FCFLAGS LDFLAGS "
-	steeringPrefixes = "OMP_ KMP_ GOMP_ LIBOMP_ MKL_ OPENBLAS_ BLIS_ TBB_ MALLOC_ HUGETLB_ GFORTRAN_ KOKKOS_" +
+		" CC CXX FC CFLAGS CXXFLAGS FFLAGS FCFLAGS LDFLAGS")
+	steeringPrefixes = strings.Fields("OMP_ KMP_ GOMP_ LIBOMP_ MKL_ OPENBLAS_ BLIS_ TBB_" +
+		" MALLOC_ HUGETLB_ GFORTRAN_ KOKKOS_" +
 		" ONEDNN_ DNNL_ UCX_ FI_ PSM2_ NCCL_ MPICH_ MV2_ I_MPI_PIN I_MPI_FABRICS I_MPI_ADJUST_ I_MPI_OFI_" +
 		" I_MPI_SHM I_MPI_DEBUG I_MPI_ASYNC_ I_MPI_THREAD_ I_MPI_PERHOST OMPI_MCA_btl OMPI_MCA_pml OMPI_MCA_mtl" +
-		" OMPI_MCA_osc OMPI_MCA_coll OMPI_MCA_io OMPI_MCA_mpi_ OMPI_MCA_hwloc_ OMPI_MCA_rmaps_"
+		" OMPI_MCA_osc OMPI_MCA_coll OMPI_MCA_io OMPI_MCA_mpi_ OMPI_MCA_hwloc_ OMPI_MCA_rmaps_")
 )
 
-// wordsOf splits a name such as --db.apiKey2 into words in lower case, less its digits.
-func wordsOf(name string) []string {
-	var words []string
+// appendWords splits a name such as --db.apiKey2 into words in lower case, less its digits.
+func appendWords(words []string, name string) []string {
 	for name != "" {
 		length := span(name, isUpper)
 		length += span(name[length:], isLower)
@@ -60,33 +71,49 @@ func wordsOf(name string) []string {
 	return words
 }
 
+// certainParts mean a secret anywhere in a name. They are filed under their first letters.
+var certainParts = [256][]string{
+	'a': {"apikey", "api_key", "api-key", "accesskey", "authoriz", "authoris"},
+	'b': {"bearer"},
+	'c': {"credential", "cookie"},
+	'p': {"passw", "passphrase", "passcode", "privatekey"},
+	's': {"secret", "sshpass"},
+	'w': {"webhook"},
+}
+
 func isCertain(name string) bool {
-	return containsAny(strings.ToLower(name), "passw", "passphrase", "passcode", "secret", "credential", "apikey", "api_key",
-		"api-key", "accesskey", "privatekey", "authoriz", "authoris", "webhook", "bearer", "cookie", "sshpass")
+	lower := strings.ToLower(name)
+	for i := range len(lower) {
+		for _, part := range certainParts[lower[i]] {
+			if strings.HasPrefix(lower[i:], part) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isDoubtful reports whether one of a name's words may mean a secret.
 func isDoubtful(words []string, i int) bool {
 	word := words[i]
-	if listed(innocentWords, word) || i > 0 && listed(qualifiers, words[i-1]) {
-		return false
-	}
-	return listed(doubtfulWords, word) || slices.ContainsFunc([]string{"token", "pass", "pwd", "key"},
-		func(end string) bool { return strings.HasSuffix(word, end) })
+	endsIn := func(end string) bool { return strings.HasSuffix(word, end) }
+	mayBeSecret := doubtfulWords[word] || endsIn("token") || endsIn("pass") || endsIn("pwd") || endsIn("key")
+	return mayBeSecret && !innocentWords[word] && (i == 0 || !qualifiers[words[i-1]])
 }
 
 // secrecyOf judges the name of an option, a parameter or a header.
 func secrecyOf(name string) secrecy {
-	words := wordsOf(strings.TrimPrefix(name, "-D"))
+	// Every word of a text comes here, and with this room few of them allocate.
+	words := appendWords(make([]string, 0, 8), strings.TrimPrefix(name, "-D"))
 	last := len(words) - 1
 	switch {
-	case last < 0 || listed(descriptions, words[last]) || words[0] == "no":
+	case last < 0 || descriptions[words[last]] || words[0] == "no":
 		return harmless
 	case isCertain(name):
 		return certain
 	case isDoubtful(words, last):
 		return doubtful
-	case last > 0 && listed(holders, words[last]) && isDoubtful(words, last-1):
+	case last > 0 && holders[words[last]] && isDoubtful(words, last-1):
 		return doubtful
 	}
 	return harmless
@@ -99,7 +126,7 @@ func (s secrecy) covers(value string) bool {
 	}
 	value = strings.Trim(value, `"'`)
 	isCount := len(value) <= 3 && all(value, isDigit)
-	return value != "" && !isCount && !isBoolean(value) && !listed(plainValues, value) && !isPath(value)
+	return value != "" && !isCount && !isBoolean(value) && !plainValues[value] && !isPath(value)
 }
 
 // isPath tells a path from base64, which may start with a slash too.
@@ -108,7 +135,7 @@ func isPath(value string) bool {
 	if !found || containsAny(value, "+", "=") {
 		return false
 	}
-	return listed(" . .. ~ ", start) || start == "" && (strings.Contains(value, ".") || value == strings.ToLower(value))
+	return relativeRoots[start] || start == "" && (strings.Contains(value, ".") || value == strings.ToLower(value))
 }
 
 // keepsValue reports whether a variable's value is known to be harmless.
@@ -116,7 +143,7 @@ func keepsValue(name, value string) bool {
 	if value == "" {
 		return true
 	}
-	words := wordsOf(name)
+	words := appendWords(nil, name)
 	for i := range words {
 		if isDoubtful(words, i) {
 			return false
@@ -137,20 +164,20 @@ func keepsValue(name, value string) bool {
 // isNumericSecret reports whether a number under a word of a name may be a secret, as under PIN or DBPW.
 func isNumericSecret(word string) bool {
 	endsIn := func(end string) bool { return strings.HasSuffix(word, end) }
-	return listed(numericSecrets, word) ||
+	return numericSecrets[word] ||
 		!endsIn("spin") && slices.ContainsFunc([]string{"pin", "pw", "auth", "cred", "creds"}, endsIn)
 }
 
 func steers(name string) bool {
-	for prefix := range strings.FieldsSeq(steeringPrefixes) {
+	for _, prefix := range steeringPrefixes {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}
 	}
-	return listed(steeringNames, name)
+	return steeringNames[name]
 }
 
-func isBoolean(value string) bool { return len(value) < 10 && listed(booleans, strings.ToLower(value)) }
+func isBoolean(value string) bool { return len(value) < 10 && booleans[strings.ToLower(value)] }
 
 // isQuantity reports whether a value is a number, perhaps with a unit, or a size
 // such as 64x64. A long run of digits is more likely an identity than a setting.
@@ -160,7 +187,7 @@ func isQuantity(value string) bool {
 		return false
 	}
 	unit := tail(value, func(c byte) bool { return isLetter(c) || c == '%' })
-	if unit != "" && !listed(units, strings.ToLower(unit)) {
+	if unit != "" && !units[strings.ToLower(unit)] {
 		return false
 	}
 	for number := range strings.SplitSeq(strings.TrimSuffix(value, unit), "x") {

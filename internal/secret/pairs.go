@@ -9,6 +9,9 @@ func (r *reader) pairs(word string) string {
 	done := 0       // how much of the word is in out
 	plainUntil := 0 // the end of a quoted part that is read as any other
 	for i := 0; i < len(word); i++ {
+		if inName(word[i]) {
+			continue
+		}
 		if i >= plainUntil {
 			q, ok := quotedAt(word, i)
 			plainUntil = i + q.length()
@@ -34,7 +37,7 @@ func (r *reader) pairs(word string) string {
 		if i < plainUntil && isQuote(word[len(word)-1]) && plainUntil == len(word) {
 			value = strings.TrimSuffix(value, word[len(word)-1:])
 		}
-		if listed(" bearer basic token ", strings.ToLower(value)) {
+		if schemes[strings.ToLower(value)] {
 			r.expect(certain)
 		} else if s.covers(value) {
 			out.WriteString(word[done:i+1] + Mask)
@@ -75,7 +78,7 @@ func secrecyAt(word string, at int) (s secrecy, inQuery bool) {
 // namesSecret judges a name before a colon. Sentences have those too, so the
 // commonest words do not count by themselves.
 func namesSecret(name string) secrecy {
-	if listed(" key keys pass signature ", strings.ToLower(name)) {
+	if everydayWords[strings.ToLower(name)] {
 		return harmless
 	}
 	return secrecyOf(name)

@@ -120,9 +120,13 @@ func containsAny(text string, parts ...string) bool {
 	return false
 }
 
-// listed reports whether a word is in a list whose words each stand between spaces.
-func listed(list, word string) bool {
-	return word != "" && len(word) < 32 && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
+// setOf returns the words of a list that has spaces between them.
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
 }
 
 // span returns the length of the start of text whose bytes all pass a test.

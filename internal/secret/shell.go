@@ -9,20 +9,23 @@ func wordLength(text string) int {
 	if n := operatorLength(text); n > 0 {
 		return n
 	}
-	i := 0
+	i := span(text, inName)
 	for i < len(text) && !isSpace(text[i]) && operatorLength(text[i:]) == 0 {
 		if q, ok := quotedAt(text, i); ok {
 			i += q.length()
 		} else if text[i] == '\\' {
 			i += 2
 		} else {
-			i++
+			i += 1 + span(text[i+1:], inName)
 		}
 	}
 	return min(i, len(text))
 }
 
 func operatorLength(text string) int {
+	if text == "" || inName(text[0]) {
+		return 0
+	}
 	for _, operator := range [...]string{";", "&&", "||", "|"} {
 		rest, ok := strings.CutPrefix(text, operator)
 		if !ok {

@@ -37,7 +37,10 @@ var passwordOptions = map[string]string{
 }
 
 // shellKeywords may stand before a command's variables.
-const shellKeywords = " time do then else if while until { ! "
+var shellKeywords = setOf("time do then else if while until { !")
+
+// variableSetters take variables as their arguments.
+var variableSetters = setOf("env export declare sudo")
 
 // maxDepth limits how often a text is read again for quotes within quotes.
 const maxDepth = 6
@@ -96,7 +99,7 @@ func (r *reader) word(word string) string {
 	switch {
 	case role == variableValue:
 		return r.value(r.variable, word)
-	case role == secretValue && listed(" bearer basic token digest negotiate is was = : ", strings.ToLower(word)):
+	case role == secretValue && linkingWords[strings.ToLower(word)]:
 		r.next = secretValue
 		return word
 	case role == secretValue && isValue(word) && r.secrecy.covers(word):
@@ -106,7 +109,7 @@ func (r *reader) word(word string) string {
 		return word
 	}
 	afterQualifier := r.qualified
-	r.qualified = listed(" api access secret private license licence ", strings.ToLower(word))
+	r.qualified = keyKinds[strings.ToLower(word)]
 	if afterQualifier && strings.EqualFold(word, "key:") {
 		r.expect(doubtful)
 		return word
@@ -175,15 +178,19 @@ func (r *reader) attached(word string) (masked string, ok bool) {
 		return option + hide(word[len(option):]), true
 	}
 	option, value, found := strings.Cut(word, "=")
-	if role := optionRoles[option]; found && role != anything && isOption(option) && r.depth < maxDepth {
+	if found && optionRoles[option] != anything && isOption(option) && r.depth < maxDepth {
 		inner := *r
-		inner.next = role
+		inner.next = optionRoles[option]
 		inner.depth++
 		return option + "=" + inner.word(value), true
 	}
 	for _, option := range [...]string{"-x", "-e"} {
-		name, value, assigns := cutAssignment(strings.TrimPrefix(word, option))
-		if strings.HasPrefix(word, option) && assigns && isUpperCase(name) && strings.Contains(name, "_") {
+		rest, hasOption := strings.CutPrefix(word, option)
+		if !hasOption {
+			continue
+		}
+		name, value, assigns := cutAssignment(rest)
+		if assigns && isUpperCase(name) && strings.Contains(name, "_") {
 			return option + name + "=" + r.value(name, value), true
 		}
 	}
@@ -198,8 +205,8 @@ func (r *reader) note(word string, role role) {
 	program := path.Base(word)
 	r.next = optionRoles[word]
 	r.arguments = r.arguments || isProgram(word)
-	precedesProgram := isOption(word) || role != anything || listed(shellKeywords, word)
-	r.setting = listed(" env export declare sudo ", program) || r.setting && precedesProgram
+	precedesProgram := isOption(word) || role != anything || shellKeywords[word]
+	r.setting = variableSetters[program] || r.setting && precedesProgram
 	switch {
 	case program == "qsub":
 		r.program = program
@@ -216,7 +223,7 @@ func (r *reader) note(word string, role role) {
 		r.expect(namesSecret(tail(strings.TrimRight(word, `:"'\`), inName)))
 	case all(word, inName):
 		r.secrecy = secrecyOf(word)
-		isPassword := listed(" password passwd passphrase bearer ", strings.ToLower(tail(word, isLetter)))
+		isPassword := passwordWords[strings.ToLower(tail(word, isLetter))]
 		// A definition without a value takes none from the next word.
 		if isOption(word) && !strings.HasPrefix(word, "-D") || role == parameterName || isPassword && role != assignment {
 			r.expect(r.secrecy)

@@ -29,7 +29,7 @@ func maskSecrets(report *schema.Report) {
 		maskFacts(&run.Facts)
 		maskNotices(run.Notices)
 		for i := range run.Metrics {
-			maskMetric(&run.Metrics[i])
+			maskMetric(&run.Metrics[i], masked)
 		}
 		for i := range run.Functions {
 			f := &run.Functions[i]
@@ -59,13 +59,13 @@ func maskProgram(run *schema.Run) {
 }
 
 // maskMetric masks a number too, since a password may be all digits.
-func maskMetric(metric *schema.Metric) {
-	metric.Text = secret.Field(metric.Metric, metric.Text)
+func maskMetric(metric *schema.Metric, texts maskedTexts) {
+	metric.Text = texts.field(metric.Metric, metric.Text)
 	if !metric.Value.Valid {
 		return
 	}
 	number := strconv.FormatFloat(metric.Value.V, 'f', -1, 64)
-	if masked := secret.Field(metric.Metric, number); masked != number {
+	if masked := texts.field(metric.Metric, number); masked != number {
 		metric.Value.V = 0
 		metric.Value.Valid = false
 		metric.Text = masked
@@ -95,15 +95,24 @@ func maskCells(cells schema.Map[string]) {
 	}
 }
 
-// maskedTexts remembers what it has masked. Compiler flags and advice are long, and
+// maskedTexts remembers what it has masked. Compiler flags, advice and some metrics are long, and
 // thousands of rows share them.
-type maskedTexts map[string]string
+type maskedTexts map[namedText]string
 
-func (m maskedTexts) of(text string) string {
-	masked, ok := m[text]
+type namedText struct{ name, text string }
+
+func (m maskedTexts) of(text string) string { return m.field("", text) }
+
+// field masks a text that is stored under a name.
+func (m maskedTexts) field(name, text string) string {
+	if text == "" {
+		return ""
+	}
+	key := namedText{name, text}
+	masked, ok := m[key]
 	if !ok {
-		masked = secret.Text(text)
-		m[text] = masked
+		masked = secret.Field(name, text)
+		m[key] = masked
 	}
 	return masked
 }

@@ -21,7 +21,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // MaxSize limits a file that is read into memory whole.
@@ -107,23 +106,18 @@ func (p Path) Open() (f fs.File, err error) {
 
 // Read returns the whole of a regular file, in buffer if that has room.
 func (p Path) Read(buffer []byte) ([]byte, error) {
-	f, err := p.openWithoutWaiting()
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	info, err := f.Stat()
+	f, err := p.openWhole()
 	if err != nil {
 		return nil, p.explain(err)
 	}
-	if !info.Mode().IsRegular() {
+	defer f.Close()
+	if !f.isRegular {
 		return nil, p.explain(errors.New("not a regular file"))
 	}
-	if info.Size() > MaxSize {
+	if f.size > MaxSize {
 		return nil, p.explain(ErrTooLarge)
 	}
-	size := int(info.Size())
-	data := slices.Grow(buffer[:0], size)[:size]
+	data := slices.Grow(buffer[:0], int(f.size))[:f.size]
 	_, err = io.ReadFull(f, data)
 	if err != nil {
 		return nil, p.explain(err)
@@ -131,13 +125,26 @@ func (p Path) Read(buffer []byte) ([]byte, error) {
 	return data, nil
 }
 
-// openWithoutWaiting is Open, except that it does not wait for a named pipe to get a writer.
-func (p Path) openWithoutWaiting() (fs.File, error) {
-	if p.FS != nil {
-		return p.Open()
+// wholeFile is an open file that is to be read at one go.
+type wholeFile struct {
+	io.ReadCloser
+	size      int64
+	isRegular bool
+}
+
+func (p Path) openWhole() (wholeFile, error) {
+	if p.FS == nil {
+		return openOnDisk(p.Name)
 	}
-	f, err := os.OpenFile(p.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	return f, p.explain(err)
+	f, err := p.FS.Open(p.Name)
+	if err != nil {
+		return wholeFile{}, err
+	}
+	info, err := f.Stat()
+	if err != nil {
+		return wholeFile{}, errors.Join(err, f.Close())
+	}
+	return wholeFile{f, info.Size(), info.Mode().IsRegular()}, nil
 }
 
 // explain makes an error name the file once, in the form that people know.

@@ -134,12 +134,11 @@ func (r *reader) readAnalysis(
 }
 
 func (r *reader) cqaTable(file files.Path, a *analysedLoop) error {
-	g, err := r.anyCSV(file)
+	text, err := r.text(file)
 	if err != nil {
 		return err
 	}
-	a.hasTable = len(g.Rows) > 1
-	a.figures, err = vocab.ReadCQA(g)
+	a.figures, a.hasTable, err = r.cqa.Read(file.String(), text)
 	return err
 }
 

@@ -94,8 +94,9 @@ func (r *reader) plausible(chains []chain, file files.Path) []chain {
 }
 
 func chainReads(name string, isFolder bool) bool {
-	parts := strings.SplitN(name, "/", 3)
-	return len(parts) == 3 && strings.HasPrefix(name, sharedFolder+"/lprof") && profileChainReads(parts[2], isFolder)
+	rest, isInProfile := strings.CutPrefix(name, sharedFolder+"/lprof")
+	_, below, _ := strings.Cut(rest, "/")
+	return isInProfile && profileChainReads(below, isFolder)
 }
 
 // profileChainReads is the same for the paths below a folder of lprof's files.

@@ -92,6 +92,11 @@ func isStaticFolder(name string) bool {
 }
 
 func experimentReads(name string, isFolder bool) bool {
+	// Most files are in these folders, and the rule is asked twice about each.
+	parent, _ := path.Split(name)
+	if !isFolder && isStaticFolder(strings.TrimSuffix(parent, "/")) {
+		return true
+	}
 	top, _, _ := strings.Cut(name, "/")
 	if top == resultsFolder && depthOf(name) > 1 {
 		return pagesReads(strings.SplitN(name, "/", 3)[2], isFolder)
@@ -113,7 +118,7 @@ func experimentReads(name string, isFolder bool) bool {
 	if top == resultsFolder {
 		return isPage(name)
 	}
-	return isRunFile(name) || name == optionsFile || isStaticFolder(path.Dir(name))
+	return isRunFile(name) || name == optionsFile
 }
 
 func profileReads(name string, isFolder bool) bool {

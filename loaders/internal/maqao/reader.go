@@ -23,6 +23,7 @@ type reader struct {
 	ctx   context.Context
 	input *format.Input
 	vocab vocab.Reader
+	cqa   vocab.CQAReader
 }
 
 // folder is a folder with its listing. One that does not exist has no entries.

@@ -278,18 +278,6 @@ func TestReadThread(t *testing.T) {
 	}
 }
 
-func TestReadCQA(t *testing.T) {
-	const header = "can be analyzed|cycles L1|cycles L1 if clean|cycles L1 if fully vectorized|packed ratio all\n"
-	l, err := ReadCQA(gridOf(t, header+"true|1|1|1|1\ntrue|8|2|0|50\n"))
-	want(t, "4 - 50 <nil>", l.SpeedupNoScalarInt, l.SpeedupFullyVectorized, l.Vectorization, err)
-	l, err = ReadCQA(gridOf(t, header+"false|8|2|0|50\n"))
-	want(t, "- <nil>", l.Vectorization, err)
-	_, err = ReadCQA(gridOf(t, header+"true|x|2|0|50\n"))
-	want(t, `f:2: column "cycles L1": "x" is not a number`, err)
-	_, err = ReadCQA(gridOf(t, header+"true|8"))
-	want(t, "f:2: the file is cut short in the middle of this row", err)
-}
-
 func FuzzRead(f *testing.F) {
 	f.Add(treeHeader+"\n►f+|m|10\n►Loop 1 - a.c:1-9 - m+||9\n○Loop 2||8\n", "")
 	f.Add("Walltime sum (s)|Nb instances\nFunction Name|a|b|a|b\nf|1|2|3|4\n", "")

@@ -12,25 +12,19 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-// ReadCQA returns the static analysis in one loop's _cqa.csv. The file has a row
-// for each path through the loop, and their mean last. A speed-up is the ratio
+// cqaFigures returns the static analysis in the row of means. A speed-up is the ratio
 // of the mean cycles, as in MAQAO's own advice. The page of loops of 2.10 instead
 // averages the rows' ratios, and counts the row of means as one more path.
-func ReadCQA(g *grid.Grid) (schema.Loop, error) {
-	if len(g.Rows) < 2 {
-		return schema.Loop{}, nil
-	}
-	header := g.Rows[0]
-	mean := g.Rows[len(g.Rows)-1]
-	cells := figureReader{file: g.File}
-	number := func(name string) schema.Float { return cells.read(name, cellUnder(header, mean, name), mean.Line) }
-	if cellUnder(header, mean, "can be analyzed") == "false" {
+func cqaFigures(file string, header cqaHeader, mean grid.Row) (schema.Loop, error) {
+	cells := figureReader{file: file}
+	number := func(name string) schema.Float { return cells.read(name, header.cell(mean, name), mean.Line) }
+	if header.cell(mean, "can be analyzed") == "false" {
 		paths := pathCount(number("nb paths"))
 		return schema.Loop{Analysis: schema.Analysis{Paths: paths}}, cells.fault
 	}
 	// The header ends in a separator, which the last row may lack.
-	if mean.Open && len(mean.Cells) < len(header.Cells)-1 {
-		return schema.Loop{}, cutShort(g.File, mean)
+	if mean.Open && len(mean.Cells) < header.width-1 {
+		return schema.Loop{}, cutShort(file, mean)
 	}
 	cycles := number("cycles L1")
 	speedupIf := func(condition string) schema.Float {
@@ -66,7 +60,7 @@ func ReadCQA(g *grid.Grid) (schema.Loop, error) {
 			Paths:        pathCount(number("nb paths")),
 			Calls:        number("CALL count"),
 			UnrollFactor: positiveCount(number("unroll factor")),
-			UnrollRole:   unrollRole(cellUnder(header, mean, "unroll loop type")),
+			UnrollRole:   unrollRole(header.cell(mean, "unroll loop type")),
 		},
 	}
 	return loop, cells.fault
