@@ -66,6 +66,8 @@ type Summary struct {
 //
 // If some cannot be read, the rest are loaded and the error is a *LoadError.
 // With any error, the Summary has what was stored before it.
+//
+// It returns soon after ctx is done, even if a read of Stdin or of a file is still waiting.
 func (db *DB) Load(ctx context.Context, options LoadOptions, paths ...string) (Summary, error) {
 	return db.LoadFS(ctx, nil, options, paths...)
 }

@@ -48,8 +48,8 @@ func (s *Source) UnreadExport(name, reason string) error {
 }
 
 // OpenExported opens a file of an export.
-func (s *Source) OpenExported(name string) (io.ReadCloser, error) {
-	file, err := format.OpenContent(s.matches[0].Path.Join(name))
+func (s *Source) OpenExported(ctx context.Context, name string) (io.ReadCloser, error) {
+	file, err := format.OpenContent(ctx, s.matches[0].Path.Join(name))
 	if unread, ok := errors.AsType[*format.UnreadError](err); ok {
 		return nil, s.UnreadExport(name, unread.Reason)
 	}

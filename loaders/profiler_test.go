@@ -104,7 +104,7 @@ func TestAnExportIsClaimedLikeAProfile(t *testing.T) {
 	export := madeup.Files{"reports.parquet": "PAR1\x00", "runs.parquet": "PAR1\x00\x00"}
 	for _, path := range []string{fixture.Write(t, export), archived(t, export, "zip")} {
 		source := onlySource(t, path)
-		file, err := source.OpenExported("runs.parquet")
+		file, err := source.OpenExported(t.Context(), "runs.parquet")
 		if err != nil || !source.IsExport() {
 			t.Fatalf("%s is no export: %v", path, err)
 		}

@@ -108,6 +108,9 @@ func (s *Source) Load(ctx context.Context, o Options) (*schema.Report, error) {
 			return nil, err
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	report := join(profiler, parts)
 	report.Info.Path = s.Place()
 	report.Info.Tool = profiler.Name()

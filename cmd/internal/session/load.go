@@ -3,13 +3,12 @@ package session
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/internal/progress"
 	"github.com/perfql/perfql/internal/suggest"
 )
 
@@ -26,44 +25,19 @@ func (s *Session) LoadQuietly(ctx context.Context, options engine.LoadOptions, p
 func (s *Session) load(
 	ctx context.Context, options engine.LoadOptions, paths []string, alwaysSumUp bool,
 ) (engine.Summary, error) {
-	line := progressLine{terminal: s.Stderr, start: time.Now()}
+	line := progressLine{terminal: s.Stderr}
 	if TerminalWidth(s.Stderr) > 0 {
-		options.Progress = line.update
+		options.Progress = line.countReports
+		ctx = progress.With(ctx, &line.meter)
+		line.begin()
 	}
 	summary, err := s.DB.Load(ctx, options, paths...)
-	line.erase()
+	tookLong := line.end()
 	s.saySurprises(summary, options)
-	if len(summary.Reports) > 0 && (alwaysSumUp || line.wasShown()) {
+	if len(summary.Reports) > 0 && (alwaysSumUp || tookLong) {
 		s.Say("%s", sumUp(summary))
 	}
 	return summary, err
-}
-
-// progressLine shows on a terminal how far a long load is.
-type progressLine struct {
-	terminal io.Writer
-	start    time.Time
-	shownAt  time.Time
-}
-
-func (p *progressLine) update(done, total int) {
-	const (
-		longLoad = 500 * time.Millisecond
-		interval = 100 * time.Millisecond
-	)
-	if time.Since(p.start) > longLoad && time.Since(p.shownAt) > interval {
-		// The cursor goes back to the start, so that a message overwrites the line.
-		fmt.Fprintf(p.terminal, "loading %d of %d\r", done, total)
-		p.shownAt = time.Now()
-	}
-}
-
-func (p *progressLine) wasShown() bool { return !p.shownAt.IsZero() }
-
-func (p *progressLine) erase() {
-	if p.wasShown() {
-		fmt.Fprint(p.terminal, "\x1b[K")
-	}
 }
 
 // saySurprises says whatever a load did other than add new reports.

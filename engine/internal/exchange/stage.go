@@ -19,11 +19,11 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
-func readManifest(s *loaders.Source) (manifest, error) {
+func readManifest(ctx context.Context, s *loaders.Source) (manifest, error) {
 	m := manifest{Format: script.Parquet}
-	f, err := s.OpenExported(manifestFile)
+	f, err := s.OpenExported(ctx, manifestFile)
 	if errors.Is(err, fs.ErrNotExist) { // only the tables were copied
-		f, err = s.OpenExported("reports.parquet")
+		f, err = s.OpenExported(ctx, "reports.parquet")
 		if errors.Is(err, fs.ErrNotExist) {
 			m.Format = script.CSV
 			return m, nil
@@ -46,8 +46,8 @@ func readManifest(s *loaders.Source) (manifest, error) {
 
 // stageFile copies a file of an export to path, and returns its hash.
 // Unlike a link, the copy stays as it was checked if another export replaces the file.
-func stageFile(s *loaders.Source, name, path string) (string, error) {
-	f, err := s.OpenExported(name)
+func stageFile(ctx context.Context, s *loaders.Source, name, path string) (string, error) {
+	f, err := s.OpenExported(ctx, name)
 	if err != nil {
 		return "", err
 	}
@@ -104,7 +104,7 @@ func (m manifest) formatOf(ctx context.Context, db *store.DB, path string) (int,
 // Stage makes the files of an export readable in the folder stage, checks that they
 // are whole, and returns a subquery for each table.
 func Stage(ctx context.Context, db *store.DB, s *loaders.Source, stage string) (map[*schema.Table]string, error) {
-	m, err := readManifest(s)
+	m, err := readManifest(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func (m *manifest) stageTable(ctx context.Context, db *store.DB, s *loaders.Sour
 	}
 	name := exportName(t, m.Format)
 	path := filepath.Join(stage, name)
-	hash, err := stageFile(s, name, path)
+	hash, err := stageFile(ctx, s, name, path)
 	if err != nil {
 		return "", err
 	}

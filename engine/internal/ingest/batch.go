@@ -25,6 +25,9 @@ const (
 	batchTime = 5 * time.Second
 )
 
+// rowsAtOnce is how many rows are appended between two looks for a cancellation.
+const rowsAtOnce = 16 << 10
+
 // batch is the reports of one transaction.
 type batch struct {
 	*load
@@ -126,7 +129,7 @@ func (b *batch) add(ctx context.Context, p parsed) error {
 	b.record(d.entry, d.outcome, s)
 	label(report, d.entry)
 	b.added.count(report)
-	return b.write(report)
+	return b.write(ctx, report)
 }
 
 // makeWay deletes the stored report that another one replaces, and returns that one with what it inherits.
@@ -164,14 +167,14 @@ func label(report *schema.Report, e *catalog.Entry) {
 }
 
 // write appends a report's rows.
-func (b *batch) write(report *schema.Report) error {
+func (b *batch) write(ctx context.Context, report *schema.Report) error {
 	name := report.Info.Name
 	for _, table := range schema.Tables {
-		if err := b.append(table, [3]string{report.Runs[0].App, name, ""}, table.Rows(report, nil)); err != nil {
+		if err := b.append(ctx, table, [3]string{report.Runs[0].App, name, ""}, table.Rows(report, nil)); err != nil {
 			return err
 		}
 		for _, run := range report.Runs {
-			if err := b.append(table, [3]string{run.App, name, run.Label}, table.Rows(report, run)); err != nil {
+			if err := b.append(ctx, table, [3]string{run.App, name, run.Label}, table.Rows(report, run)); err != nil {
 				return err
 			}
 		}
@@ -179,7 +182,7 @@ func (b *batch) write(report *schema.Report) error {
 	return nil
 }
 
-func (b *batch) append(table *schema.Table, key [3]string, rows reflect.Value) error {
+func (b *batch) append(ctx context.Context, table *schema.Table, key [3]string, rows reflect.Value) error {
 	if rows.Len() == 0 {
 		return nil
 	}
@@ -191,7 +194,12 @@ func (b *batch) append(table *schema.Table, key [3]string, rows reflect.Value) e
 		b.writers[table] = w
 	}
 	b.rows += rows.Len()
-	return b.writers[table].Append(key, rows)
+	for first := 0; first < rows.Len() && ctx.Err() == nil; first += rowsAtOnce {
+		if err := b.writers[table].Append(key, rows.Slice(first, min(first+rowsAtOnce, rows.Len()))); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }
 
 // finish puts all that the batch holds into the tables.

@@ -41,9 +41,14 @@ func (l *load) inherit(ctx context.Context, d decision, p parsed) (report *schem
 	report = p.report
 	if options := (loaders.Options{Tags: d.entry.Tags}); !options.ReadsLike(l.reading) {
 		// Other figures follow from the workers and the unit, so the report is read again.
-		if report, err = p.source.Load(ctx, options); err != nil {
-			return nil, err
+		again := readUnlessCancelled(ctx, p.source, func() (again parsed) {
+			again.report, again.err = p.source.Load(ctx, options)
+			return again
+		})
+		if again.err != nil {
+			return nil, again.err
 		}
+		report = again.report
 	}
 	if d.entry.GivenApp == "" && d.old.LoaderVersion == 1 {
 		d.entry.GivenApp, err = format1App(ctx, l.db, d.old, report, d.old.Hash == p.format1Hash)

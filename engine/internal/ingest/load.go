@@ -44,8 +44,10 @@ func Load(ctx context.Context, db *store.DB, fsys fs.FS, options Options, paths 
 	if err := l.reading.Check(); err != nil {
 		return Summary{}, err
 	}
-	search := loaders.Search{Args: paths, Stdin: options.Stdin, FS: fsys, Avoid: db.FilePath()}
-	found := loaders.Find(ctx, search)
+	found, err := l.find(ctx, fsys, paths)
+	if err != nil {
+		return Summary{}, err
+	}
 	defer found.Close()
 	for _, note := range found.Notes {
 		db.Notify(note)

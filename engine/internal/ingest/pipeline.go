@@ -78,7 +78,7 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 			result := make(chan parsed, 1)
 			p.results <- result
 			go func() {
-				r := l.read(ctx, s, related[i], needsFormat1)
+				r := readUnlessCancelled(ctx, s, func() parsed { return l.read(ctx, s, related[i], needsFormat1) })
 				p.waiting.Add(r.rows())
 				result <- r
 				<-busy
@@ -103,7 +103,7 @@ func (p *pipeline) next() (r parsed, ok bool) {
 	return r, true
 }
 
-// stop returns once no parser is running, so that the sources can be closed.
+// stop returns once no parser will read any more, so that the sources can be closed.
 func (p *pipeline) stop() {
 	p.cancel()
 	for ok := true; ok; {

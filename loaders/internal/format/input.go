@@ -12,6 +12,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/perfql/perfql/internal/progress"
 	"github.com/perfql/perfql/loaders/internal/files"
 )
 
@@ -82,6 +83,7 @@ func (in *Input) ReadFile(ctx context.Context, file files.Path) ([]byte, error) 
 		return nil, pointerError(file)
 	}
 	*in.buffer = data
+	progress.Add(ctx, len(data))
 	in.digests[name] = xxh3.Hash128(data)
 	return data, nil
 }
@@ -92,11 +94,11 @@ func (in *Input) Open(ctx context.Context, file files.Path) (io.ReadCloser, erro
 	if err != nil {
 		return nil, err
 	}
-	opened, err := OpenContent(file)
+	opened, err := OpenContent(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	return &stream{ctx: ctx, input: in, name: name, file: opened, hash: xxh3.New()}, nil
+	return &stream{input: in, name: name, file: opened, hash: xxh3.New()}, nil
 }
 
 // admit returns a file's path below the root, if the claim allows it to be read.
@@ -138,7 +140,6 @@ func selects(rule Rule, name string) bool {
 
 // stream hashes a file as it is read, so that the content hash need not read it again.
 type stream struct {
-	ctx   context.Context
 	input *Input
 	name  string
 	file  io.ReadCloser
@@ -146,9 +147,6 @@ type stream struct {
 }
 
 func (s *stream) Read(p []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil {
-		return 0, err
-	}
 	n, err := s.file.Read(p)
 	_, _ = s.hash.Write(p[:n]) // A hash never fails.
 	if errors.Is(err, io.EOF) {

@@ -3,9 +3,11 @@ package format
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"io"
 
+	"github.com/perfql/perfql/internal/progress"
 	"github.com/perfql/perfql/loaders/internal/files"
 )
 
@@ -42,9 +44,9 @@ func pointerError(file files.Path) error {
 	return &UnreadError{Path: file.String(), Reason: PointerReason}
 }
 
-// OpenContent opens a file as a stream, unless a git-LFS pointer stands in its place.
-func OpenContent(file files.Path) (io.ReadCloser, error) {
-	opened, err := file.Open()
+// OpenContent opens a file as a stream that fails once ctx is done, unless a git-LFS pointer stands in its place.
+func OpenContent(ctx context.Context, file files.Path) (io.ReadCloser, error) {
+	opened, err := file.OpenWatched(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +58,21 @@ func OpenContent(file files.Path) (io.ReadCloser, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, errors.Join(err, opened.Close())
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{buffered, opened}, nil
+	return content{ctx: ctx, reader: buffered, Closer: opened}, nil
+}
+
+// content is an open file, which can be read until ctx is done.
+type content struct {
+	ctx    context.Context
+	reader io.Reader
+	io.Closer
+}
+
+func (c content) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := c.reader.Read(p)
+	progress.Add(c.ctx, n)
+	return n, err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perfql/perfql/internal/progress"
 	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/format"
 	"github.com/perfql/perfql/loaders/internal/grid"
@@ -40,7 +41,9 @@ func (w *walker) file(at Location) {
 			return
 		}
 		whole, size := content.rewound()
-		if kind, _ := w.unpack(at, whole, size); kind == files.Archive {
+		watched, done := progress.Watch(w.ctx, whole, size)
+		defer done()
+		if kind, _ := w.unpack(at, watched, size); kind == files.Archive {
 			return
 		}
 	}
@@ -64,7 +67,9 @@ func (w *walker) stream(r io.Reader, place, name string) {
 	at := Location{Path: files.Path{Name: name}, Place: place, Given: true, Streamed: true}
 	at.segments = []string{name}
 	at.spelt = at.segments
-	content := &lookahead{source: r}
+	watched, done := progress.Watch(w.ctx, r, progress.UnknownSize)
+	defer done()
+	content := &lookahead{source: watched}
 	candidate := content.candidate(at)
 	if w.turnsAway(at, candidate) {
 		return

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/perfql/perfql/internal/progress"
 	"github.com/perfql/perfql/loaders/internal/files"
 )
 
@@ -41,7 +42,7 @@ func (w *walker) askDecompressed(at Location, content *lookahead) (compressedMat
 func (w *walker) addDecompressed(match compressedMatch, at Location) {
 	inner, name := unpackedAt(at)
 	open := func() (fs.File, error) {
-		packed, err := at.Path.Open()
+		packed, err := at.Path.OpenWatched(w.ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -102,7 +103,12 @@ func (w *walker) holdOnDisk(r io.Reader, name string) (files.Path, error) {
 		return files.Path{}, fmt.Errorf("%s: %w", name, err)
 	}
 	open := func() (fs.File, error) {
-		return streamFile{io.NewSectionReader(file, 0, size), func() error { return nil }}, nil
+		content, done := progress.Watch(w.ctx, io.NewSectionReader(file, 0, size), size)
+		closed := func() error {
+			done()
+			return nil
+		}
+		return streamFile{content, closed}, nil
 	}
 	return files.Path{FS: openFunc(open), Name: name}, nil
 }
