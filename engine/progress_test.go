@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"testing"
@@ -38,6 +39,11 @@ func (f *watchedFile) Read(p []byte) (int, error) {
 	n, err := f.File.Read(p[:min(len(p), 4096)])
 	f.offset += int64(n)
 	return n, err
+}
+
+func (f *watchedFile) Seek(offset int64, whence int) (_ int64, err error) {
+	f.offset, err = f.File.(io.Seeker).Seek(offset, whence)
+	return f.offset, err
 }
 
 // largeFiles returns folded stacks, by themselves and packed.
