@@ -34,8 +34,9 @@ func writeCallgrind(path string, functions int) (cost int64, err error) {
 		for f := range functions {
 			w.function(f)
 		}
-		fmt.Fprintf(out, "\ntotals: %d\n", w.cost)
-		cost = w.cost
+		fmt.Fprint(out, "\ntotals:")
+		w.costs(w.totals[:]...)
+		cost = w.totals[0]
 	})
 	return cost, err
 }
@@ -45,7 +46,7 @@ type callgrindWriter struct {
 	random    *rand.Rand
 	functions int
 	named     map[string]bool
-	cost      int64
+	totals    [9]int64 // Of each event.
 }
 
 // cppSpellings are kinds of name that a C++ program has, with two numbers to tell them apart.
@@ -80,8 +81,8 @@ func (w *callgrindWriter) function(f int) {
 	fmt.Fprintln(w.out)
 	w.place("", f)
 	times := 1 + w.random.Int64N(1<<w.random.IntN(20))
-	fmt.Fprintf(w.out, "%#x %d %d\n", 0x400000+512*f, 1+200*(f%15), times)
-	w.cost += times
+	fmt.Fprintf(w.out, "%#x %d", 0x400000+512*f, 1+200*(f%15))
+	w.ownCosts(times)
 	for range 5 + w.random.IntN(112) {
 		w.instruction(times)
 		if w.random.IntN(20) == 0 {
@@ -94,15 +95,30 @@ func (w *callgrindWriter) function(f int) {
 // instruction writes the costs of one that reads, writes, does neither, or misses the caches.
 func (w *callgrindWriter) instruction(times int64) {
 	line := []string{"*", "*", "*", "+1", "+2"}[w.random.IntN(5)]
-	fmt.Fprintf(w.out, "+%d %s %d", 1+w.random.IntN(7), line, times)
-	w.cost += times
+	fmt.Fprintf(w.out, "+%d %s", 1+w.random.IntN(7), line)
 	switch w.random.IntN(8) {
 	case 0, 1, 2:
-		fmt.Fprintf(w.out, " %d", times)
+		w.ownCosts(times, times)
 	case 3, 4:
-		fmt.Fprintf(w.out, " 0 %d", times)
+		w.ownCosts(times, 0, times)
 	case 5:
-		fmt.Fprintf(w.out, " %d 0 1 %d 0 1 %d", times, times/9, times/50)
+		w.ownCosts(times, times, 0, 1, times/9, 0, 1, times/50)
+	default:
+		w.ownCosts(times)
+	}
+}
+
+func (w *callgrindWriter) ownCosts(costs ...int64) {
+	for event, cost := range costs {
+		w.totals[event] += cost
+	}
+	w.costs(costs...)
+}
+
+// costs ends a line with a cost for each of the first events.
+func (w *callgrindWriter) costs(costs ...int64) {
+	for _, cost := range costs {
+		fmt.Fprint(w.out, " ", cost)
 	}
 	fmt.Fprintln(w.out)
 }
