@@ -42,6 +42,7 @@ type attribute struct {
 type caliReader struct {
 	profile    *profile
 	nodes      map[uint64]*node
+	splitter   splitter
 	record     record
 	entries    []node
 	hasGlobals bool
@@ -85,7 +86,7 @@ func (r *caliReader) readLine(line string) error {
 	if line == "" {
 		return nil
 	}
-	f := splitFields(line)
+	f := r.splitter.split(line)
 	if len(f.kind) != 1 {
 		return errors.New("the line is no Caliper record")
 	}

@@ -29,21 +29,33 @@ func wholeLines(data []byte, atEOF bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-func splitFields(line string) fields {
+// splitter splits lines into fields, which share its memory: each call overwrites those of the last.
+type splitter struct{ words []string }
+
+func (s *splitter) split(line string) fields {
 	var f fields
-	var words []string
+	s.words = s.words[:0]
+	key := 0 // Where the current field starts among the words.
 	start := 0
+	hasEscape := false
 	for i := 0; i <= len(line); i++ {
+		endsField := i == len(line) || line[i] == ','
 		switch {
-		case i+1 < len(line) && line[i] == '\\':
+		case endsField || line[i] == '=':
+			word := line[start:i]
+			if hasEscape {
+				word = unescape(word)
+			}
+			s.words = append(s.words, word)
+			start = i + 1
+			hasEscape = false
+		case line[i] == '\\' && i+1 < len(line):
+			hasEscape = true
 			i++
-		case i == len(line), line[i] == ',':
-			f.set(append(words, unescape(line[start:i])))
-			words = nil
-			start = i + 1
-		case line[i] == '=':
-			words = append(words, unescape(line[start:i]))
-			start = i + 1
+		}
+		if endsField {
+			f.set(s.words[key:])
+			key = len(s.words)
 		}
 	}
 	return f
@@ -67,10 +79,8 @@ func (f *fields) set(words []string) {
 }
 
 func unescape(word string) string {
-	if !strings.Contains(word, `\`) {
-		return word
-	}
 	var text strings.Builder
+	text.Grow(len(word))
 	for i := 0; i < len(word); i++ {
 		char := word[i]
 		if char == '\\' && i+1 < len(word) {

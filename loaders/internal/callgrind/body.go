@@ -22,41 +22,19 @@ type body struct {
 	sourceLine   int64
 	costs        []float64
 
-	calleeObject, callee string
-	calls                schema.Int // It is valid between calls= and the line with the call's cost.
+	calleeObject string
+	callee       *name
+	calls        schema.Int // It is valid between calls= and the line with the call's cost.
 }
 
 func newBody() body { return body{objects: nameTable{}, files: nameTable{}, functions: nameTable{}} }
 
-// nameTable has the names that a file has numbered.
-type nameTable map[string]string
-
-// resolve reads "name", "(7) name", which numbers it, or "(7)".
-func (t nameTable) resolve(value string) (string, error) {
-	if len(value) < 2 || value[0] != '(' || !isDigit(value[1]) {
-		return value, nil
-	}
-	id, name, _ := strings.Cut(value[1:], ")")
-	name = strings.TrimSpace(name)
-	if name != "" {
-		if len(t) >= MaxNames {
-			return "", fmt.Errorf("there are more names than the limit of %d", MaxNames)
-		}
-		t[id] = name
-	}
-	name, known := t[id]
-	if !known {
-		return "", fmt.Errorf("the name (%.20s) is used before it is defined", id)
-	}
-	return name, nil
-}
-
 func (p *parser) bodyLine(key, value string) (err error) {
 	switch key {
 	case "ob":
-		p.object, err = p.objects.resolve(value)
+		p.object, err = p.objects.text(value)
 	case "cob":
-		p.calleeObject, err = p.objects.resolve(value)
+		p.calleeObject, err = p.objects.text(value)
 	case "fl":
 		p.functionFile, err = p.sourceFile(value)
 		p.file = p.functionFile
@@ -80,7 +58,7 @@ func (p *parser) bodyLine(key, value string) (err error) {
 }
 
 func (p *parser) sourceFile(value string) (string, error) {
-	path, err := p.files.resolve(value)
+	path, err := p.files.text(value)
 	return baseName(path), err
 }
 
@@ -98,12 +76,12 @@ func (p *parser) startFunction(value string) error {
 		return err
 	}
 	p.file = p.functionFile
-	p.function, err = p.profile.instance(p.object, name)
+	p.function, err = name.instanceIn(p.profile, p.object)
 	return err
 }
 
 func (p *parser) startCall(value string) error {
-	if p.callee == "" {
+	if p.callee == nil || p.callee.text == "" {
 		return errors.New("calls= comes before any cfn=")
 	}
 	field, _ := nextField([]byte(value))
@@ -137,7 +115,7 @@ func (p *parser) costLine(line []byte) error {
 		p.function.addSource(p.functionFile, at)
 		return nil
 	}
-	callee, err := p.profile.instance(cmp.Or(p.calleeObject, p.object), p.callee)
+	callee, err := p.callee.instanceIn(p.profile, cmp.Or(p.calleeObject, p.object))
 	if err != nil {
 		return err
 	}
@@ -178,7 +156,8 @@ func (p *parser) readPositions(line []byte) (rest []byte, err error) {
 }
 
 func (p *parser) readCosts(line []byte) (err error) {
-	for i := range p.costs {
+	clear(p.costs) // A line leaves out the zeros at its end.
+	for i := 0; i < len(p.costs) && len(line) > 0; i++ {
 		var field []byte
 		field, line = nextField(line)
 		p.costs[i], err = count(field)

@@ -155,18 +155,25 @@ func (p *parser) endPart() error {
 
 func nextField(line []byte) (field, rest []byte) {
 	end := 0
-	for end < len(line) && line[end] != ' ' && line[end] != '\t' {
+	for end < len(line) && !isBlank(line[end]) {
 		end++
 	}
-	return line[:end], bytes.TrimLeft(line[end:], " \t")
+	next := end
+	for next < len(line) && isBlank(line[next]) {
+		next++
+	}
+	return line[:end], line[next:]
 }
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 // number reads a decimal or hexadecimal number without a sign.
 func number(field []byte) (uint64, error) {
 	base := 10
-	digits, isHex := bytes.CutPrefix(field, []byte("0x"))
-	if isHex {
+	digits := field
+	if len(field) >= 2 && string(field[:2]) == "0x" {
 		base = 16
+		digits = field[2:]
 	}
 	n, err := strconv.ParseUint(string(digits), base, 64)
 	if err != nil {
@@ -180,10 +187,10 @@ func count(field []byte) (float64, error) {
 	if len(field) == 0 || string(field) == "." {
 		return 0, nil
 	}
-	digits, isNegative := bytes.CutPrefix(field, []byte("-"))
-	n, err := number(digits)
-	if isNegative {
+	if field[0] == '-' {
+		n, err := number(field[1:])
 		return -float64(n), err
 	}
+	n, err := number(field)
 	return float64(n), err
 }

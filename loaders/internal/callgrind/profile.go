@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/perfql/perfql/loaders/internal/calltree"
 	"github.com/perfql/perfql/schema"
@@ -38,11 +39,16 @@ type place struct {
 type function struct {
 	names    schema.Names
 	source   schema.Source
-	own      []float64 // For each event.
-	byThread map[calltree.ThreadID]float64
+	own      []float64    // For each event.
+	byThread []threadCost // In the order of the parts, so a thread may be there again.
 	calls    schema.Int
 	// outermost is the cost of the function's outermost calls, which includes the inner ones.
 	outermost float64
+}
+
+type threadCost struct {
+	thread calltree.ThreadID
+	cost   float64
 }
 
 // instance is a function under one of its printed names: f'2 is f within a call of f.
@@ -106,26 +112,34 @@ func (p *profile) instance(object, name string) (*instance, error) {
 	if len(p.instances) >= MaxNames {
 		return nil, fmt.Errorf("there are more functions than the limit of %d", MaxNames)
 	}
+	c := &instance{}
+	name, c.isInner = p.withoutSuffix(name)
+	p.marksRecursion = p.marksRecursion || c.isInner
+	c.function = p.function(calltree.Names(baseName(object), name))
+	p.instances[printed] = c
+	return c, nil
+}
+
+// withoutSuffix returns a function's own name, and whether the printed one is that of a call within another.
+func (p *profile) withoutSuffix(printed string) (name string, isInner bool) {
+	if !strings.Contains(printed, "'") {
+		return printed, false
+	}
 	suffixed := withDepth
 	if p.first.valgrindVersion() != "" {
 		suffixed = withCallers
 	}
-	c := &instance{}
-	if match := suffixed.FindStringSubmatch(name); match != nil {
-		name = match[1]
-		c.isInner = match[2] != ""
-		p.marksRecursion = p.marksRecursion || c.isInner
+	match := suffixed.FindStringSubmatch(printed)
+	if match == nil {
+		return printed, false
 	}
-	c.function = p.function(calltree.Names(baseName(object), name))
-	p.instances[printed] = c
-	return c, nil
+	return match[1], match[2] != ""
 }
 
 func (p *profile) function(names schema.Names) *function {
 	f := p.byNames[names]
 	if f == nil {
 		f = &function{names: names, own: make([]float64, len(p.first.events))}
-		f.byThread = map[calltree.ThreadID]float64{}
 		p.byNames[names] = f
 		p.functions = append(p.functions, f)
 	}
@@ -136,7 +150,10 @@ func (c *instance) addOwn(thread calltree.ThreadID, costs []float64) {
 	for i, cost := range costs {
 		c.own[i] += cost
 	}
-	c.byThread[thread] += costs[0]
+	if len(c.byThread) == 0 || c.byThread[len(c.byThread)-1].thread != thread {
+		c.byThread = append(c.byThread, threadCost{thread: thread})
+	}
+	c.byThread[len(c.byThread)-1].cost += costs[0]
 	if !c.isInner {
 		c.outermost += costs[0]
 	}

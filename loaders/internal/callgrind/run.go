@@ -1,7 +1,6 @@
 package callgrind
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -37,6 +36,7 @@ func (p *profile) run() *schema.Run {
 			row.WithCallees = share(max(f.outermost, f.own[0]), total)
 		}
 	}
+	run.CallEdges = slices.Grow(run.CallEdges, len(p.edges))
 	for _, e := range p.edges {
 		row := e.row()
 		inCycle := cycleOf[e.caller] != nil && cycleOf[e.caller] == cycleOf[e.callee]
@@ -76,8 +76,8 @@ func (p *profile) writeOwnCosts(run *schema.Run) {
 	_, factor := unitOf(run.Event)
 	for _, f := range p.functions {
 		stack := []calltree.FrameID{p.tree.Frame(calltree.Frame{Names: f.names})}
-		for _, thread := range slices.Sorted(maps.Keys(f.byThread)) {
-			p.tree.Add(thread, stack, f.byThread[thread]*factor)
+		for _, part := range f.byThread {
+			p.tree.Add(part.thread, stack, part.cost*factor)
 		}
 	}
 	p.tree.Fill(run)
@@ -105,6 +105,7 @@ func (e *edge) row() schema.CallEdge {
 }
 
 func (p *profile) writeCounters(run *schema.Run) {
+	run.Counters = slices.Grow(run.Counters, p.countCounters())
 	for i := 1; i < len(p.first.events); i++ {
 		event := p.first.events[i]
 		unit, factor := unitOf(event)
@@ -118,4 +119,16 @@ func (p *profile) writeCounters(run *schema.Run) {
 			})
 		}
 	}
+}
+
+// countCounters returns how many costs of the events after the first are not zero.
+func (p *profile) countCounters() (count int) {
+	for _, f := range p.functions {
+		for _, cost := range f.own[1:] {
+			if cost != 0 {
+				count++
+			}
+		}
+	}
+	return count
 }
