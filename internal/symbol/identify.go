@@ -76,7 +76,7 @@ func identifyInModule(functions []Function, spelling Spelling) []Identity {
 		readings[i] = read(f, hasFortran)
 	}
 	adoptSourceNames(readings)
-	namesakes := map[string][]*reading{}
+	namesakes := make(map[string][]*reading, len(readings))
 	for _, r := range readings {
 		r.key = r.name
 		if spelling == LinkerNames && r.module != "" && r.host == "" { // gfortran hides a contained routine's module.

@@ -29,6 +29,10 @@ func IsPseudo(module string) bool {
 
 // IsUnknown reports whether a name is one of MAQAO's spellings for code that it could not name.
 func IsUnknown(name string) bool {
+	const start = "unknown"
+	if len(name) < len(start) || !strings.EqualFold(name[:len(start)], start) {
+		return false
+	}
 	switch strings.ToLower(strings.ReplaceAll(name, " ", "_")) {
 	case "unknown_function", "unknown_module", "unknown_kernel_region":
 		return true

@@ -63,11 +63,17 @@ func WithoutClone(name string) string {
 }
 
 func withoutSuffix(name string) string {
-	if !strings.ContainsAny(name, ".$@#") || strings.HasSuffix(name, ")") {
+	if strings.HasSuffix(name, ")") {
 		return name
 	}
-	if at := suffixes().FindStringIndex(name); at != nil && at[0] > 0 {
-		return name[:at[0]]
+	mark := strings.IndexAny(name, ".$@#")
+	if mark < 0 {
+		return name
+	}
+	// The pattern is slow, so it is spared the start of the name. Only Cray's suffix begins before its mark.
+	start := max(0, mark-len("_cray"))
+	if at := suffixes().FindStringIndex(name[start:]); at != nil && start+at[0] > 0 {
+		return name[:start+at[0]]
 	}
 	return name
 }

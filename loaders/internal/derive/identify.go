@@ -24,7 +24,7 @@ func identify(run *schema.Run, isWhole bool) {
 			File: f.File, First: f.LineFirst.V, Last: f.LineLast.V, Cost: cmp.Or(f.Coverage.V, f.Time.V),
 		}
 	}
-	names := shortNames{}
+	names := make(shortNames, 2*len(functions))
 	for i, identity := range symbol.Identify(functions, spelling) {
 		f := &run.Functions[i]
 		f.CodeKey = identity.Key

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2"
 	lenient "github.com/tdewolff/parse/v2/json"
@@ -19,9 +21,20 @@ func JSON(file, text, skip string) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	input := parse.NewInputString(text)
+	input, release := Input(text)
+	defer release()
 	r := jsonReader{file: file, text: text, input: input, parser: lenient.NewParser(input)}
 	return r.read(skip)
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Input returns text as the lenient parser takes it. Its tokens hold until release is called.
+func Input(text string) (input *parse.Input, release func()) {
+	buffer, _ := buffers.Get().(*[]byte)
+	// Without room for a closing zero, the library would copy the text once more.
+	*buffer = append(slices.Grow((*buffer)[:0], len(text)+1), text...)
+	return parse.NewInputBytes(*buffer), func() { buffers.Put(buffer) }
 }
 
 type jsonReader struct {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/perfql/perfql/loaders/internal/derive"
 	"github.com/perfql/perfql/loaders/internal/grid"
+	"github.com/perfql/perfql/loaders/internal/literal"
 	"github.com/perfql/perfql/schema"
 )
 
@@ -79,7 +80,8 @@ func (r *reader) activityOfRun(run *schema.Run, profile folder) error {
 // below a slice is added up, whatever its place. The file grows with the threads, and no tree is built.
 func parseSlices(file, text string) ([]schema.Float, error) {
 	const listDepth = 2 // The slices are within the document and its list.
-	input := parse.NewInputString(text)
+	input, release := literal.Input(text)
+	defer release()
 	parser := json.NewParser(input)
 	fault := func(format string, args ...any) error {
 		line := 1 + strings.Count(text[:min(input.Offset(), len(text))], "\n")

@@ -134,11 +134,11 @@ func (r *reader) readAnalysis(
 }
 
 func (r *reader) cqaTable(file files.Path, a *analysedLoop) error {
-	text, err := r.text(file)
+	data, err := r.input.ReadFile(r.ctx, file)
 	if err != nil {
 		return err
 	}
-	a.figures, a.hasTable, err = r.cqa.Read(file.String(), text)
+	a.figures, a.hasTable, err = r.cqa.Read(file.String(), data)
 	return err
 }
 

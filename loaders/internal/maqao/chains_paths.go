@@ -46,8 +46,8 @@ func (r *reader) explain(run *schema.Run, chains *runChains) {
 		run:     run,
 		tree:    calltree.New(),
 		names:   printedNames(run),
-		callers: map[caller]calltree.FrameID{},
-		byKey:   map[string]*stack{},
+		callers: make(map[caller]calltree.FrameID, len(run.Functions)),
+		byKey:   make(map[string]*stack, len(run.Functions)),
 	}
 	for i, ofFunction := range chains.functions {
 		b.addFunction(&run.Functions[i], ofFunction)

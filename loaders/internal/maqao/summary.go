@@ -160,10 +160,15 @@ func (s summary) addTo(run *schema.Run) {
 		}
 	}
 	added := map[schema.Advice]bool{}
+	known := map[string]schema.Advice{} // Most issues are worded alike for every loop.
 	for _, loop := range s.loops {
 		names := loop.namesIn(run)
 		for _, issue := range loop.issues {
-			advice := issueAdvice(issue)
+			advice, isKnown := known[issue]
+			if !isKnown {
+				advice = issueAdvice(issue)
+				known[issue] = advice
+			}
 			advice.Module = names.Module
 			advice.Function = names.Function
 			advice.LoopID = schema.Of(loop.id)

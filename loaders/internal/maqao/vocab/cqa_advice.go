@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/literal"
@@ -90,11 +91,22 @@ func (e cqaEntry) calls() float64 {
 	if e.title != callsTitle {
 		return 0
 	}
-	return float64(len(occurrences.FindAllString(e.details, -1)))
+	return float64(len(e.counted()))
 }
 
 // occurrences matches an item of an entry's details that counts a callee, an instruction or a kind of access.
-var occurrences = regexp.MustCompile(`(?m)^ - (.+): (\d{1,9}(?:\.\d+)?) occurrence`)
+var occurrences = regexp.MustCompile(`^ - (.+): (\d{1,9}(?:\.\d+)?) occurrence`)
+
+// counted returns those items, as "name (count)".
+func (e cqaEntry) counted() []string {
+	var items []string
+	for line := range strings.Lines(e.details) {
+		if item := occurrences.FindStringSubmatch(line); item != nil {
+			items = append(items, item[1]+" ("+item[2]+")")
+		}
+	}
+	return items
+}
 
 // add keeps an entry if it is a problem. Of the details it keeps what they count: the
 // rest is the same explanation for every loop.
@@ -103,11 +115,7 @@ func (a *CQAAdvice) add(e cqaEntry, severity string) {
 		return
 	}
 	text := joinLines(e.finding, "; ")
-	var counted []string
-	for _, item := range occurrences.FindAllStringSubmatch(e.details, -1) {
-		counted = append(counted, item[1]+" ("+item[2]+")")
-	}
-	if len(counted) > 0 {
+	if counted := e.counted(); len(counted) > 0 {
 		text = strings.TrimSuffix(text, ".") + ": " + strings.Join(counted, ", ") + "."
 	}
 	remedy := e.workaround
@@ -158,15 +166,16 @@ func joinLines(text, between string) string {
 		text = reference.ReplaceAllString(text, "")
 	}
 	var joined strings.Builder
+	joined.Grow(len(text))
 	for line := range strings.Lines(text) {
 		isIndented := strings.HasPrefix(line, " ")
-		line = strings.Join(strings.Fields(line), " ")
+		line = withSingleSpaces(line)
 		separator := ". "
 		if item, isItem := strings.CutPrefix(line, "- "); isItem {
 			line = item
 			separator = between
-		} else if marker := subItem.FindString(line); marker != "" && isIndented {
-			line = line[len(marker):]
+		} else if isIndented && subItem.MatchString(line) {
+			_, line, _ = strings.Cut(line, " ")
 			separator = "; "
 		}
 		if line == "" {
@@ -182,4 +191,16 @@ func joinLines(text, between string) string {
 		joined.WriteString(line)
 	}
 	return joined.String()
+}
+
+// withSingleSpaces trims a line, and makes one space of each gap in it.
+func withSingleSpaces(line string) string {
+	line = strings.TrimSpace(line)
+	for i := range len(line) {
+		isPlain := ' ' < line[i] && line[i] < utf8.RuneSelf || line[i] == ' ' && line[i+1] != ' '
+		if !isPlain {
+			return strings.Join(strings.Fields(line), " ")
+		}
+	}
+	return line
 }

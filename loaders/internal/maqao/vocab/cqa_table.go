@@ -1,6 +1,7 @@
 package vocab
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -16,13 +17,13 @@ type CQAReader struct {
 }
 
 type cqaHeader struct {
-	line    string // It is as the file has it, with its line end.
+	line    []byte // It has its line end. It is empty if the header cannot be known by a line.
 	width   int
 	columns map[string]int
 }
 
 func newCQAHeader(line string, row grid.Row) cqaHeader {
-	header := cqaHeader{line: line, width: len(row.Cells), columns: make(map[string]int, len(row.Cells))}
+	header := cqaHeader{line: []byte(line), width: len(row.Cells), columns: make(map[string]int, len(row.Cells))}
 	for i, name := range slices.Backward(row.Cells) { // Of several columns with one name, the first counts.
 		header.columns[name] = i
 	}
@@ -39,11 +40,12 @@ func (h cqaHeader) cell(row grid.Row, name string) string {
 
 // Read returns the static analysis in one loop's file, which has a row for each path through the
 // loop, and their mean last. hasRows is false for a file with no more than a header.
-func (r *CQAReader) Read(file, text string) (figures schema.Loop, hasRows bool, err error) {
-	hasHeader := strings.HasSuffix(r.header.line, "\n") && strings.HasPrefix(text, r.header.line)
+func (r *CQAReader) Read(file string, data []byte) (figures schema.Loop, hasRows bool, err error) {
+	hasHeader := len(r.header.line) > 0 && bytes.HasPrefix(data, r.header.line)
 	if hasHeader {
-		text = lastRowOnly(text, len(r.header.line))
+		data = lastRowOnly(data, len(r.header.line))
 	}
+	text := grid.Text(data)
 	var mean grid.Row
 	err = grid.Scan(file, text, ';', func(row grid.Row) error {
 		switch {
@@ -75,11 +77,12 @@ func plainFirstLine(text string, row grid.Row) string {
 }
 
 // lastRowOnly empties the lines of the header and of the paths, so that the last row keeps its number.
-func lastRowOnly(text string, headerLength int) string {
+func lastRowOnly(data []byte, headerLength int) []byte {
+	lineEnd := []byte("\n")
 	start := headerLength
-	if !strings.Contains(text[start:], `"`) { // A quoted cell may go on over several lines.
-		filled := strings.TrimRight(text, "; \t\n")
-		start = max(start, strings.LastIndexByte(filled, '\n')+1)
+	if bytes.IndexByte(data[start:], '"') < 0 { // A quoted cell may go on over several lines.
+		filled := bytes.TrimRight(data, "; \t\r\n")
+		start = max(start, bytes.LastIndexByte(filled, '\n')+1)
 	}
-	return strings.Repeat("\n", strings.Count(text[:start], "\n")) + text[start:]
+	return append(bytes.Repeat(lineEnd, bytes.Count(data[:start], lineEnd)), data[start:]...)
 }

@@ -9,8 +9,8 @@ func TestReadCQA(t *testing.T) {
 		check := func(rows, expected string) {
 			t.Helper()
 			var r CQAReader
-			_, _, _ = r.Read("earlier", earlier)
-			l, hasRows, err := r.Read("f", header+rows)
+			_, _, _ = r.Read("earlier", []byte(earlier))
+			l, hasRows, err := r.Read("f", []byte(header+rows))
 			if err != nil {
 				want(t, expected, err)
 				return
