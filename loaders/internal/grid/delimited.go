@@ -12,21 +12,40 @@ import (
 // Delimited reads text whose cells are separated by sep: a pipe table as in
 // Markdown, or anything else as CSV.
 func Delimited(file, text string, sep rune) (*Grid, error) {
-	if sep == '|' {
-		return readPipes(file, text)
-	}
-	g := &Grid{File: file, Format: "csv", DecimalComma: sep == ';'}
-	if sep == '\t' {
-		g.Format = "tsv"
-	}
+	g := delimitedGrid(file, sep)
 	g.Rows = make([]Row, 0, min(strings.Count(text, "\n")+1, 4096))
-	rows := builder{grid: g}
-	err := Scan(file, text, sep, func(row Row) error {
+	err := scanFilled(file, text, sep, func(row Row) error {
 		row.Cells = slices.Clone(row.Cells)
-		rows.add(row)
+		g.Rows = AppendRow(g.Rows, row)
 		return nil
 	})
 	return g, err
+}
+
+// delimitedGrid returns a grid without rows.
+func delimitedGrid(file string, sep rune) *Grid {
+	g := &Grid{File: file, Format: "csv", DecimalComma: sep == ';'}
+	switch sep {
+	case '|':
+		g.Format = "markdown"
+	case '\t':
+		g.Format = "tsv"
+	}
+	return g
+}
+
+// scanFilled calls visit for each row that is not blank. The row's Cells are reused by a later call.
+func scanFilled(file, text string, sep rune, visit func(Row) error) error {
+	if sep == '|' {
+		return scanPipes(file, text, visit)
+	}
+	var blanks blankRows
+	return Scan(file, text, sep, func(row Row) error {
+		if blanks.drop(&row) {
+			return nil
+		}
+		return visit(row)
+	})
 }
 
 // Scan calls visit for each row of text whose cells are separated by sep and

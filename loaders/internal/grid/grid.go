@@ -5,7 +5,7 @@
 // give a Grid for each table, sheet or text file: rows of trimmed text cells,
 // each with its line. Blank rows are left out. A row also says what its format
 // can tell about it, such as that the file ends within it, and the caller
-// decides whether that is a fault. Scan gives the rows of CSV one at a time.
+// decides whether that is a fault. Scan and Cursor give rows one at a time.
 //
 // A cell may be a part of the text that it was read from, and then keeps that
 // text in memory. Faults are of type Error, which has the file and line.
@@ -86,20 +86,37 @@ func trimCells(file string, row Row) error {
 
 func mayBeSpace(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }
 
+// AppendRow is append that doubles a full slice. The built-in adds only a quarter to a long one, and
+// so leaves four times its size as garbage.
+func AppendRow(rows []Row, row Row) []Row {
+	if len(rows) == cap(rows) {
+		rows = slices.Grow(rows, len(rows))
+	}
+	return append(rows, row)
+}
+
+// blankRows turns blank rows into the Gap of the next row.
+type blankRows struct {
+	pending bool // a blank row came since the last one that was kept
+}
+
+// drop reports whether a row is blank, and otherwise sets its Gap.
+func (b *blankRows) drop(row *Row) bool {
+	isBlank := !slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" })
+	row.Gap = row.Gap || b.pending
+	b.pending = isBlank
+	return isBlank
+}
+
 // builder collects the rows of a Grid.
 type builder struct {
-	grid       *Grid
-	afterBlank bool // a blank row came since the last one that was kept
+	grid   *Grid
+	blanks blankRows
 }
 
 // add appends a row, or only remembers that it was blank.
 func (b *builder) add(row Row) {
-	isBlank := !slices.ContainsFunc(row.Cells, func(cell string) bool { return cell != "" })
-	if isBlank {
-		b.afterBlank = true
-		return
+	if !b.blanks.drop(&row) {
+		b.grid.Rows = AppendRow(b.grid.Rows, row)
 	}
-	row.Gap = row.Gap || b.afterBlank
-	b.afterBlank = false
-	b.grid.Rows = append(b.grid.Rows, row)
 }

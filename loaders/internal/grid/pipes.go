@@ -7,15 +7,16 @@ import (
 
 var markdownEscape = regexp.MustCompile("\\\\([\\\\`*_{}\\[\\]()<>#+.!|~&-])")
 
-// readPipes reads tables drawn with | between cells: Markdown, and console output.
+// scanPipes reads tables drawn with | between cells: Markdown, and console output.
 // A line of prose becomes a row of one cell.
-func readPipes(file, text string) (*Grid, error) {
+func scanPipes(file, text string, visit func(Row) error) error {
 	err := checkWidth(file, text, '|')
 	if err != nil {
-		return nil, err
+		return err
 	}
-	g := &Grid{File: file, Format: "markdown"}
-	rows := builder{grid: g}
+	var blanks blankRows
+	var held Row // A row waits for the next one, since a rule between them makes it a header.
+	var cells []string
 	number := 0
 	rowsEndInPipe := false // as the last row of several cells did
 	for raw := range strings.Lines(text) {
@@ -23,13 +24,12 @@ func readPipes(file, text string) (*Grid, error) {
 		// A table that is quoted in a mail has > before each line.
 		line := strings.TrimSpace(strings.TrimLeft(raw, "> "))
 		if isRule(line) {
-			if len(g.Rows) > 0 && !rows.afterBlank {
-				g.Rows[len(g.Rows)-1].Head = true
-			}
+			held.Head = held.Head || !blanks.pending
 			continue
 		}
 		inner, endsInPipe := strings.CutSuffix(line, "|")
-		row := Row{Line: number, Cells: splitPipes(strings.TrimPrefix(inner, "|"))}
+		cells = appendPipeCells(cells[:0], strings.TrimPrefix(inner, "|"))
+		row := Row{Line: number, Cells: cells}
 		// Below a table with outer pipes, a line that starts without one is a remark and no part of a row.
 		isRemark := rowsEndInPipe && !strings.HasPrefix(line, "|")
 		row.Open = !strings.HasSuffix(raw, "\n") && !endsInPipe && !isRemark
@@ -39,11 +39,24 @@ func readPipes(file, text string) (*Grid, error) {
 		}
 		err := trimCells(file, row)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		rows.add(row)
+		if blanks.drop(&row) {
+			continue
+		}
+		if held.Cells != nil {
+			err = visit(held)
+		}
+		if err != nil {
+			return err
+		}
+		cells = held.Cells
+		held = row
 	}
-	return g, nil
+	if held.Cells == nil {
+		return nil
+	}
+	return visit(held)
 }
 
 // isRule reports whether a line is the one under a header, or a part of a frame.
@@ -51,9 +64,8 @@ func isRule(line string) bool {
 	return strings.Contains(line, "--") && strings.Trim(line, "|-+:= \t") == ""
 }
 
-// splitPipes splits at each pipe that is neither escaped nor part of a name.
-func splitPipes(line string) []string {
-	cells := make([]string, 0, strings.Count(line, "|")+1)
+// appendPipeCells splits a line at each pipe that is neither escaped nor part of a name.
+func appendPipeCells(cells []string, line string) []string {
 	start := 0
 	for i := range len(line) {
 		if line[i] != '|' {

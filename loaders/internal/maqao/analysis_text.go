@@ -1,20 +1,15 @@
 package maqao
 
 import (
-	"github.com/perfql/perfql/loaders/internal/files"
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 	"github.com/perfql/perfql/schema"
 )
 
 // textAnalysis adds the paths and the advice in a text report to the runs that were read from it.
-func (r *reader) textAnalysis(file files.Path) error {
-	text, err := r.text(file)
-	if err != nil {
-		return err
-	}
+func (r *reader) textAnalysis(text string) {
 	reports := vocab.ReadTextAnalysis(text)
 	if len(reports) != len(r.Runs) {
-		return nil // Loops are numbered for each build, so advice must not go to another report's run.
+		return // Loops are numbered for each build, so advice must not go to another report's run.
 	}
 	for n, run := range r.Runs {
 		for i := range run.Loops {
@@ -26,5 +21,4 @@ func (r *reader) textAnalysis(file files.Path) error {
 			}
 		}
 	}
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"html"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +12,22 @@ import (
 	"github.com/perfql/perfql/loaders/internal/maqao/vocab"
 )
 
-// runSection starts the chains of one run in a modal, and has the run's number from 1.
-var runSection = regexp.MustCompile(`id="div_callchains_(\d{1,6})"`)
+// A runSection has the chains of one run in a modal, from its start to that of the next.
+type runSection struct{ start, position int }
+
+// findRunSections finds the ids div_callchains_N, in which N counts the runs from 1.
+func findRunSections(text string) (sections []runSection) {
+	const opening = `id="div_callchains_`
+	const mostDigits = 6
+	for _, start := range vocab.Offsets(text, opening) {
+		digits, _, _ := strings.Cut(text[start+len(opening):], `"`)
+		number, err := strconv.ParseUint(digits, 10, 32)
+		if err == nil && len(digits) <= mostDigits {
+			sections = append(sections, runSection{start: start, position: int(number) - 1})
+		}
+	}
+	return sections
+}
 
 // parseModal returns the chains in a modal by the position of their run. A run that has a section
 // without chains has an entry too. With isOwnPage, the whole page is the first run's section.
@@ -22,30 +35,26 @@ func parseModal(file, text string, isOwnPage bool) (map[int][]chain, error) {
 	if !strings.Contains(text[max(0, len(text)-1024):], "</html>") {
 		return nil, grid.Errorf(file, 0, "the page is cut short; copy or save it again")
 	}
-	sections := runSection.FindAllStringSubmatchIndex(text, -1)
-	if isOwnPage {
-		sections = [][]int{{0, 0, 0, 0}}
+	sections := []runSection{{}}
+	if !isOwnPage {
+		sections = findRunSections(text)
 	}
 	modal := modalReader{file: file, tooltips: tooltipEntries(text)}
 	byRun := map[int][]chain{}
-	for i, at := range sections {
+	for i, section := range sections {
 		end := len(text)
 		if i+1 < len(sections) {
-			end = sections[i+1][0]
+			end = sections[i+1].start
 		}
-		number := 1
-		if !isOwnPage {
-			number, _ = strconv.Atoi(text[at[2]:at[3]]) // The pattern allows only a few digits.
-		}
-		chains, start, err := modal.section(text[at[0]:end])
+		chains, start, err := modal.section(text[section.start:end])
 		var fault *grid.Error
 		if errors.As(err, &fault) && fault.Line > 0 {
-			fault.Line += strings.Count(text[:at[0]+start], "\n")
+			fault.Line += strings.Count(text[:section.start+start], "\n")
 		}
 		if err != nil {
 			return nil, err
 		}
-		byRun[number-1] = chains
+		byRun[section.position] = chains
 	}
 	return byRun, nil
 }
@@ -54,10 +63,11 @@ func parseModal(file, text string, isOwnPage bool) (map[int][]chain, error) {
 // The array is not valid JavaScript in every version, but has one entry to a line.
 func tooltipEntries(text string) []string {
 	const opening = "tooltips_texts = ['"
-	at := strings.LastIndex(text, opening)
-	if at < 0 {
+	starts := vocab.Offsets(text, opening) // strings.LastIndex is ten times slower.
+	if len(starts) == 0 {
 		return nil
 	}
+	at := starts[len(starts)-1]
 	array, _, _ := strings.Cut(text[at+len(opening):], "'];")
 	return strings.Split(strings.ReplaceAll(array, "\r", ""), "',\n'")
 }
@@ -74,11 +84,9 @@ func (m modalReader) section(text string) (chains []chain, start int, err error)
 	if start < 0 || strings.Contains(text[:start], "No callchains") {
 		return nil, 0, nil
 	}
-	const closing = "</table>"
-	table, _, _ := strings.Cut(text[start:], closing)
 	// Elsewhere "[...]" marks a list that goes on. Here it marks a cut text, whose tooltip is wanted.
-	table = strings.ReplaceAll(table, "[...]<", "...<")
-	page, err := grid.HTML(m.file, table+closing, tooltipAttribute)
+	table := strings.ReplaceAll(vocab.UpToTableEnd(text[start:]), "[...]<", "...<")
+	page, err := grid.HTML(m.file, table, tooltipAttribute)
 	if err != nil || len(page.Tables) == 0 || len(page.Tables[0].Rows) == 0 {
 		return nil, start, err
 	}

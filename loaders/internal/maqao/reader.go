@@ -101,21 +101,22 @@ func (r *reader) literal(file files.Path) (literal.Value, error) {
 
 // tables returns the tables in a file of any kind, and the value of reports.format for it.
 func (r *reader) tables(file files.Path) (tables []vocab.Table, kind string, err error) {
-	data, err := r.input.ReadFile(r.ctx, file)
+	content, err := r.content(file)
 	if err != nil {
 		return nil, "", err
 	}
-	grids, err := gridsOf(file.String(), data)
-	if err != nil {
-		return nil, "", err
-	}
-	for _, g := range grids {
-		found, err := r.vocab.Read(g)
+	return r.tablesIn(content)
+}
+
+func (r *reader) tablesIn(content fileContent) (tables []vocab.Table, kind string, err error) {
+	defer r.reclaim(content.size)
+	for _, rows := range content.cursors() {
+		found, err := r.vocab.ReadRows(rows)
 		if err != nil {
 			return nil, "", err
 		}
 		if len(found) > 0 && kind == "" {
-			kind = g.Format
+			kind = rows.Grid.Format
 			// The text report draws its tables with bars too, but begins with the facts of the run.
 			if kind == "markdown" && found[0].Kind == vocab.Facts {
 				kind = "text"
@@ -124,31 +125,6 @@ func (r *reader) tables(file files.Path) (tables []vocab.Table, kind string, err
 		tables = append(tables, found...)
 	}
 	return tables, kind, nil
-}
-
-// gridsOf tells a workbook, a page and delimited text apart by their content.
-func gridsOf(file string, data []byte) ([]*grid.Grid, error) {
-	if isZip(data) {
-		return grid.Workbook(file, data)
-	}
-	text := grid.Text(data)
-	if grid.IsHTML(text) {
-		page, err := grid.HTML(file, text, tooltipAttribute)
-		if err != nil {
-			return nil, err
-		}
-		restoreNames(page)
-		return page.Tables, nil
-	}
-	var grids []*grid.Grid
-	for _, separator := range vocab.Separated(text) {
-		g, err := grid.Delimited(file, text, separator)
-		if err != nil {
-			return nil, err
-		}
-		grids = append(grids, g)
-	}
-	return grids, nil
 }
 
 // table reads a file that must hold one table of the given kind.
@@ -180,7 +156,11 @@ func (r *reader) onlyTable(g *grid.Grid, tables []vocab.Table, kind vocab.Kind) 
 
 // loneFile reads a file that is a report by itself.
 func (r *reader) loneFile(file files.Path) error {
-	tables, kind, err := r.tables(file)
+	content, err := r.content(file)
+	if err != nil {
+		return err
+	}
+	tables, kind, err := r.tablesIn(content)
 	if err != nil {
 		return err
 	}
@@ -201,7 +181,7 @@ func (r *reader) loneFile(file files.Path) error {
 		return grid.Errorf(file.String(), int(tables[0].OriginLine.V), "the table has a header and no rows")
 	}
 	if kind == "text" {
-		return r.textAnalysis(file)
+		r.textAnalysis(content.text)
 	}
 	return nil
 }

@@ -147,19 +147,20 @@ func completeTree(run *schema.Run, listed bool) {
 	for _, i := range roots {
 		visit(i, 1)
 	}
-	number(loops, roots, children, "")
+	costs := make([]float64, len(loops)) // Sorting is several times faster on these than on the rows.
+	for i := range loops {
+		l := &loops[i]
+		costs[i] = l.InclusiveMaxThread.Or(l.Inclusive).Or(l.MaxThread).Or(l.Coverage).V
+	}
+	number(loops, costs, roots, children, "")
 }
 
 // number gives each of siblings, and the loops in it, its place in the tree.
-func number(loops []schema.Loop, siblings []int, children [][]int, prefix string) {
-	cost := func(i int) float64 {
-		l := &loops[i]
-		return l.InclusiveMaxThread.Or(l.Inclusive).Or(l.MaxThread).Or(l.Coverage).V
-	}
-	slices.SortStableFunc(siblings, func(a, b int) int { return cmp.Compare(cost(b), cost(a)) })
+func number(loops []schema.Loop, costs []float64, siblings []int, children [][]int, prefix string) {
+	slices.SortStableFunc(siblings, func(a, b int) int { return cmp.Compare(costs[b], costs[a]) })
 	var count map[key]int // the roots are of many functions
 	if prefix == "" {
-		count = map[key]int{}
+		count = make(map[key]int, len(siblings))
 	}
 	for n, i := range siblings {
 		if count != nil {
@@ -168,7 +169,7 @@ func number(loops []schema.Loop, siblings []int, children [][]int, prefix string
 		}
 		loops[i].TreePath = prefix + strconv.Itoa(10000 + min(n+1, 9999))[1:]
 		if len(children[i]) > 0 && len(prefix) < 5*vocab.MaxLoopDepth {
-			number(loops, children[i], children, loops[i].TreePath+".")
+			number(loops, costs, children[i], children, loops[i].TreePath+".")
 		}
 	}
 }
@@ -201,8 +202,8 @@ func completeOutside(run *schema.Run) {
 	if !run.AllLoops || len(run.Functions) == 0 || run.Functions[0].OutsideLoopsPct.Valid {
 		return
 	}
-	inLoops := map[key]nested{}
-	namesakes := map[key]int{}
+	inLoops := make(map[key]nested, min(len(run.Functions), len(run.Loops)))
+	namesakes := make(map[key]int, len(run.Functions))
 	for i := range run.Loops {
 		l := &run.Loops[i]
 		sum := inLoops[ownerKey(l)]

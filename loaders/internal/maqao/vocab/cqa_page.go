@@ -59,12 +59,15 @@ type pagePart struct {
 
 // pathParts returns the elements whose ids start with prefix, each up to the next. The mean path is first.
 func pathParts(text, prefix string) []pagePart {
-	pieces := strings.Split(text, `<div id="`+prefix)
+	opening := `<div id="` + prefix
+	starts := append(Offsets(text, opening), len(text))
 	var parts []pagePart
 	line := 1
-	for i, piece := range pieces[1:] {
-		line += strings.Count(pieces[i], "\n")
-		parts = append(parts, pagePart{piece, line})
+	counted := 0
+	for i, start := range starts[:len(starts)-1] {
+		line += strings.Count(text[counted:start], "\n")
+		counted = start
+		parts = append(parts, pagePart{text[start+len(opening) : starts[i+1]], line})
 	}
 	return parts
 }
@@ -78,11 +81,11 @@ type pathTable struct {
 
 func readPathTable(part pagePart, cells *figureReader) (pathTable, error) {
 	table := pathTable{firstLine: part.line, cells: cells}
-	markup, _, _ := strings.Cut(part.text, "</table>")
+	markup := UpToTableEnd(part.text)
 	if !strings.Contains(markup, "<table") {
 		return table, nil
 	}
-	page, err := grid.HTML(cells.file, markup+"</table>", "")
+	page, err := grid.HTML(cells.file, markup, "")
 	if err != nil || len(page.Tables) == 0 {
 		return table, grid.Errorf(cells.file, part.line, "the table of a path's figures is damaged")
 	}

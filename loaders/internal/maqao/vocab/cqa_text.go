@@ -16,12 +16,13 @@ type TextAnalysis struct {
 }
 
 var (
-	textReportStart = regexp.MustCompile(`(?im)^\s*\+ +[\d.]+ +- +experiment summary +\+`)
-	// textHeading matches the numbered and underlined heading of a loop, of a path or of an entry.
-	textHeading  = regexp.MustCompile(`(?m)^ +\d+(?:\.\d+){2,4} +- +(.+?) *\n +[-=]{20,} *$`)
-	textLoop     = regexp.MustCompile(`^Loop (\d{1,18}) from (.+)$`)
-	textPath     = regexp.MustCompile(`^Path \d+$`)
-	textEntryEnd = regexp.MustCompile(`(?m)^(\+-{20,}|Info: )|\n{4}`)
+	textReportStart = regexp.MustCompile(`(?i)^\s*\+ +[\d.]+ +- +experiment summary +\+`)
+	// These match the two lines of the numbered and underlined heading of a loop, of a path or of an entry.
+	textHeading   = regexp.MustCompile(`^ +\d+(?:\.\d+){2,4} +- +(.+?) *\n$`)
+	textUnderline = regexp.MustCompile(`^ +[-=]{20,} *\n?$`)
+	textLoop      = regexp.MustCompile(`^Loop (\d{1,18}) from (.+)$`)
+	textPath      = regexp.MustCompile(`^Path \d+$`)
+	textEntryEnd  = regexp.MustCompile(`(?m)^(\+-{20,}|Info: )|\n{4}`)
 )
 
 // textSeverities has the list that each title belongs to, which the text report does not show.
@@ -37,22 +38,56 @@ var textSeverities = map[string][]string{
 // ReadTextAnalysis returns the analysed loops of each report in MAQAO's console output.
 func ReadTextAnalysis(text string) []map[LoopKey]*TextAnalysis {
 	var reports []map[LoopKey]*TextAnalysis
-	for i, report := range textReportStart.Split(strings.ReplaceAll(text, "\r\n", "\n"), -1) {
-		if i > 0 {
-			reports = append(reports, readTextLoops(report))
-		}
+	for _, sections := range textSections(text) {
+		reports = append(reports, readTextLoops(sections))
 	}
 	return reports
 }
 
-func readTextLoops(text string) map[LoopKey]*TextAnalysis {
+type textSection struct{ heading, body string }
+
+// textSections returns the sections of each report. It goes by lines, and tries a pattern only on those
+// with its sign, since a search of a long log would take seconds.
+func textSections(text string) (reports [][]textSection) {
+	var open *textSection
+	bodyStart := 0
+	endSection := func(end int) {
+		if open != nil {
+			open.body = text[bodyStart:end]
+			reports[len(reports)-1] = append(reports[len(reports)-1], *open)
+		}
+		open = nil
+	}
+	start := 0
+	previous := ""
+	for line := range strings.Lines(text) {
+		sign := strings.TrimSpace(line)
+		switch {
+		case strings.HasPrefix(sign, "+") && textReportStart.MatchString(line):
+			endSection(start)
+			reports = append(reports, nil)
+		case len(reports) > 0 && strings.Trim(sign, "-=") == "" && textUnderline.MatchString(line):
+			match := textHeading.FindStringSubmatch(previous)
+			if match != nil {
+				endSection(start - len(previous))
+				open = &textSection{heading: match[1]}
+				bodyStart = start + len(strings.TrimSuffix(line, "\n"))
+			}
+		}
+		start += len(line)
+		previous = line
+	}
+	endSection(len(text))
+	return reports
+}
+
+func readTextLoops(sections []textSection) map[LoopKey]*TextAnalysis {
 	loops := map[LoopKey]*TextAnalysis{}
 	var loop *TextAnalysis
 	path := ""
-	bodies := textHeading.Split(text, -1)
-	for i, match := range textHeading.FindAllStringSubmatch(text, -1) {
-		heading := match[1]
-		body := bodies[i+1]
+	for _, section := range sections {
+		heading := section.heading
+		body := section.body
 		switch name := textLoop.FindStringSubmatch(heading); {
 		case name != nil:
 			id, _ := strconv.ParseInt(name[1], 10, 64) // The pattern admits only what fits.

@@ -33,13 +33,14 @@ func isDescription(row grid.Row) bool {
 	return false
 }
 
-// readDescriptions reads the leading rows that describe a run each.
-func readDescriptions(rows []grid.Row) (runs []*schema.Run) {
-	for _, row := range rows[:min(len(rows), MaxRuns)] {
-		if !isDescription(row) {
+// readDescriptions takes the next rows, as far as they describe a run each.
+func readDescriptions(rows *grid.Cursor) (runs []*schema.Run) {
+	for len(runs) < MaxRuns {
+		next := rows.Peek(1)
+		if len(next) == 0 || !isDescription(next[0]) {
 			break
 		}
-		cells := row.Filled()
+		cells := rows.Take().Filled()
 		run := &schema.Run{Label: strings.TrimSpace(cells[0][len(runPrefix):])}
 		// CSV without quotes splits the description at each comma.
 		text := strings.Join(cells[1:], ",")

@@ -1,9 +1,12 @@
 package vocab
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tdewolff/parse/v2"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
 )
@@ -35,14 +38,16 @@ func mayBeHeader(row grid.Row) bool {
 // Separated returns those of Separators that make some line of text a header.
 // It is much cheaper than reading the text, and most files are no reports.
 func Separated(text string) (found []rune) {
-	text = strings.ToLower(text)
-	if !hasClue(text) {
-		return nil
-	}
+	var lowerCase []byte // It serves all lines, so that those of a long log make no garbage.
 	for line := range strings.Lines(text) {
-		if !hasClue(line) {
+		if !mayBeHeaderLine(line) {
 			continue
 		}
+		lowerCase = parse.ToLower(append(lowerCase[:0], line...))
+		if !slices.ContainsFunc(clues, func(clue string) bool { return bytes.Contains(lowerCase, []byte(clue)) }) {
+			continue
+		}
+		line = strings.ToLower(line)
 		for _, separator := range Separators {
 			if !slices.Contains(found, separator) && isHeaderLine(line, separator) {
 				found = append(found, separator)
@@ -52,10 +57,13 @@ func Separated(text string) (found []rune) {
 	return found
 }
 
+// mayBeHeaderLine reports whether a line has a separator, or the sign that frames a banner.
+func mayBeHeaderLine(line string) bool { return strings.ContainsAny(line, Separators+"+") }
+
 // isHeaderLine reports whether a line names both code and a figure. The upper
 // header row of OpenMP regions names no code, so a region's figure is enough.
 func isHeaderLine(line string, separator rune) bool {
-	if separator == '|' && summaryBanner.MatchString(line) {
+	if separator == '|' && strings.Contains(line, "+") && summaryBanner.MatchString(line) {
 		return true
 	}
 	if !strings.ContainsRune(line, separator) {

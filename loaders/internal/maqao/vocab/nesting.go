@@ -25,18 +25,18 @@ func (r *record) nest(nodes []node) error {
 			continue
 		}
 		if len(enclosing) == 0 {
-			return r.orderError(n.row, "a loop comes before any function")
+			return r.orderError(*n.row, "a loop comes before any function")
 		}
-		r.row = n.row
+		r.row = *n.row
 		loopID, err := r.integer(fName, id)
 		if err != nil {
 			return err
 		}
 		n.function = enclosing[0]
 		if nodes[n.function].mark == leaf {
-			return r.orderError(n.row, "a loop follows a function that has none")
+			return r.orderError(*n.row, "a loop follows a function that has none")
 		}
-		n.loop = &schema.Loop{LoopID: loopID, Source: ParseSource(source)}
+		n.loop = &treeLoop{id: loopID, Source: ParseSource(source)}
 
 		var certain bool
 		enclosing, certain = closeEndedLoops(nodes, i, enclosing)
@@ -44,7 +44,7 @@ func (r *record) nest(nodes []node) error {
 			setParent(nodes, i, enclosing[len(enclosing)-1])
 		} else {
 			n.parent = noParent
-			r.rowNotice(n.row, "the source lines do not tell which loop %s is in; its nesting is unknown", n.name)
+			r.rowNotice(*n.row, "the source lines do not tell which loop %s is in; its nesting is unknown", n.name)
 		}
 
 		childrenFollow := n.mark == expanded || n.mark == branch && (!pasted || n.row.ID != "")
@@ -95,19 +95,19 @@ func setParent(nodes []node, i, parent int) {
 	nodes[parent].children++
 	isTop := parent == n.function
 	if isTop {
-		n.loop.Depth = schema.Of[int64](1)
+		n.loop.depth = schema.Of[int64](1)
 	} else {
-		n.loop.Parent = nodes[parent].loop.LoopID
+		n.loop.parent = nodes[parent].loop.id
 	}
 	switch {
 	case n.mark == noMark: // Nothing tells whether it has children.
 	case isTop && n.mark == leaf:
-		n.loop.Level = schema.Single
+		n.loop.level = schema.Single
 	case isTop:
-		n.loop.Level = schema.Outermost
+		n.loop.level = schema.Outermost
 	case n.mark == leaf:
-		n.loop.Level = schema.Innermost
+		n.loop.level = schema.Innermost
 	default:
-		n.loop.Level = schema.InBetween
+		n.loop.level = schema.InBetween
 	}
 }

@@ -13,43 +13,48 @@ import (
 // scanner finds the tables among the rows of a file, which may be mostly prose.
 type scanner struct {
 	*Reader
-	grid   *grid.Grid
+	rows   *grid.Cursor
 	tables []Table
 
 	textReports int  // how many were met; each is a run
 	hasProfile  bool // the last of them has had its table of functions
 }
 
+// A header takes at most this many rows.
+const tallestHeader = 2
+
+func (s *scanner) file() string { return s.rows.Grid.File }
+
 func (s *scanner) scan() ([]Table, error) {
-	for rows := s.grid.Rows; len(rows) > 0; {
-		taken, err := s.step(rows)
+	for len(s.rows.Peek(1)) > 0 {
+		err := s.step()
 		if err != nil {
 			return nil, err
 		}
-		rows = rows[taken:]
 	}
 	return s.tables, s.endTextReport()
 }
 
-// step reads what starts at rows[0], and returns how many rows that took.
-func (s *scanner) step(rows []grid.Row) (int, error) {
-	runs := readDescriptions(rows)
+// step reads what starts at the next row, and moves past it.
+func (s *scanner) step() error {
+	runs := readDescriptions(s.rows)
 	if len(runs) > 0 {
 		s.described = runs
-		return len(runs), nil
+		return nil
 	}
-	taken, err := s.readTextSection(rows)
-	if taken > 0 || err != nil {
-		return taken, err
+	isSection, err := s.readTextSection()
+	if isSection || err != nil {
+		return err
 	}
-	l, headerRows, err := s.headerAt(s.grid.File, rows)
+	l, headerRows, err := s.headerAt(s.file(), s.rows.Peek(tallestHeader))
 	if l == nil || err != nil {
-		return 1, err
+		s.rows.Skip(1)
+		return err
 	}
-	body, taken := s.body(l, rows[headerRows:])
-	table, err := s.readCode(s.grid, l, body)
+	s.rows.Skip(headerRows)
+	table, err := s.readCode(s.rows.Grid, l, s.body(l))
 	if err != nil {
-		return 0, err
+		return err
 	}
 	for _, run := range table.Runs {
 		i := slices.IndexFunc(s.described, func(described *schema.Run) bool { return described.Label == run.Label })
@@ -59,7 +64,7 @@ func (s *scanner) step(rows []grid.Row) (int, error) {
 	}
 	s.add(table)
 	s.hasProfile = true
-	return headerRows + taken, nil
+	return nil
 }
 
 // add keeps a table. Text reports have no labels, so their runs are numbered as MAQAO numbers them.
@@ -70,17 +75,18 @@ func (s *scanner) add(table Table) {
 	s.tables = append(s.tables, table)
 }
 
-// body returns the data rows of the table with layout l, and how many rows it
-// looked at. Blank lines and prose do not end a table; another table does.
-func (s *scanner) body(l *layout, rows []grid.Row) (body []grid.Row, taken int) {
-	body = make([]grid.Row, 0, min(len(rows), 4096))
+// body takes the data rows of the table with layout l. Blank lines and prose do not end a table;
+// another table does.
+func (s *scanner) body(l *layout) []grid.Row {
+	body := make([]grid.Row, 0, min(s.rows.Buffered(), 4096))
 	width := l.requiredWidth()
 	detached := false // a blank line or prose came since the last data row
 	foreignWidth := 0 // the width of the unknown table that the rows are in, if any
-	for i, row := range rows {
+	for len(s.rows.Peek(1)) > 0 {
+		row := s.rows.Peek(1)[0]
 		onlyWords := !slices.ContainsFunc(row.Cells, isFigure)
-		if isBanner(row) || isDescription(row) || onlyWords && s.startsTable(rows[i:]) {
-			return body, i
+		if isBanner(row) || isDescription(row) || onlyWords && s.startsTable() {
+			break
 		}
 		detached = detached || row.Gap
 		extent := extentOf(row)
@@ -93,21 +99,23 @@ func (s *scanner) body(l *layout, rows []grid.Row) (body []grid.Row, taken int) 
 		case isCut, isTreeRow:
 		case isForeignHeader:
 			foreignWidth = extent
+			s.rows.Skip(1)
 			continue
 		case isProse, extent <= foreignWidth:
 			detached = true
+			s.rows.Skip(1)
 			continue
 		}
-		body = append(body, row)
+		body = grid.AppendRow(body, s.rows.Take())
 		detached = false
 		foreignWidth = 0
 	}
-	return body, len(rows)
+	return body
 }
 
-// startsTable reports whether rows start with a header. A faulty one counts, and the next step reports it.
-func (s *scanner) startsTable(rows []grid.Row) bool {
-	l, _, err := s.headerAt(s.grid.File, rows)
+// startsTable reports whether a header comes next. A faulty one counts, and the next step reports it.
+func (s *scanner) startsTable() bool {
+	l, _, err := s.headerAt(s.file(), s.rows.Peek(tallestHeader))
 	return l != nil || err != nil
 }
 

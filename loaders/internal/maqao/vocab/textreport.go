@@ -17,37 +17,36 @@ func isBanner(row grid.Row) bool {
 	return len(row.Cells) == 1 && len(cell) > narrowest && cell[0] == '+' && cell[len(cell)-1] == '+'
 }
 
-// readTextSection reads a section of --output-format=text that is no table of
-// code. It returns how many rows it took, which is 0 if none starts at rows[0].
-func (s *scanner) readTextSection(rows []grid.Row) (int, error) {
+// readTextSection takes a section of --output-format=text that is no table of code, if one comes next.
+func (s *scanner) readTextSection() (isSection bool, err error) {
+	rows := s.rows.Peek(2)
 	if s.textReports > 0 && len(rows) > 1 && rows[0].Cell(0) == "Category" {
-		return 2, s.readTextCategories(rows[0], rows[1])
+		names := s.rows.Take()
+		percentages := s.rows.Take()
+		return true, s.readTextCategories(names, percentages)
 	}
 	if !isBanner(rows[0]) {
-		return 0, nil
+		return false, nil
 	}
 	title := summaryBanner.FindStringSubmatch(rows[0].Cell(0))
 	if title == nil {
-		return 0, nil
+		return false, nil
 	}
 	isMetrics := strings.EqualFold(title[1], "global metrics")
 	// Each report starts with its summary, and a console log may hold several.
 	if !isMetrics {
 		err := s.endTextReport()
 		if err != nil {
-			return 0, err
+			return true, err
 		}
 		s.textReports++
 		s.hasProfile = false
 	}
 	run := &schema.Run{}
-	taken := 1
+	banner := s.rows.Take()
 	group := ""
-	for _, row := range rows[1:] {
-		if isBanner(row) {
-			break
-		}
-		taken++
+	for len(s.rows.Peek(1)) > 0 && !isBanner(s.rows.Peek(1)[0]) {
+		row := s.rows.Take()
 		// The file was split at pipes, which a command line may have.
 		label, value, _ := strings.Cut(strings.Join(row.Cells, "|"), ":")
 		var err error
@@ -62,11 +61,11 @@ func (s *scanner) readTextSection(rows []grid.Row) (int, error) {
 			err = SetMetric(run, metricKey(label), value)
 		}
 		if err != nil {
-			return 0, grid.Errorf(s.grid.File, row.Line, "%v", err)
+			return true, grid.Errorf(s.file(), row.Line, "%v", err)
 		}
 	}
-	s.addFacts(rows[0].Line, run)
-	return taken, nil
+	s.addFacts(banner.Line, run)
+	return true, nil
 }
 
 // readTextCategories reads a row of names and a row of percentages. The names lack the unit that pages give them.
@@ -75,7 +74,7 @@ func (s *scanner) readTextCategories(names, percentages grid.Row) error {
 	for _, name := range names.Cells[1:] {
 		header.Cells = append(header.Cells, name+" (%)")
 	}
-	shares, _, err := newCategoryTable(s.grid.File, header).shares(percentages)
+	shares, _, err := newCategoryTable(s.file(), header).shares(percentages)
 	if err != nil {
 		return err
 	}
@@ -84,7 +83,7 @@ func (s *scanner) readTextCategories(names, percentages grid.Row) error {
 }
 
 func (s *scanner) addFacts(line int, run *schema.Run) {
-	s.add(Table{Origin: schema.At(s.grid.File, line), Kind: Facts, Runs: []*schema.Run{run}})
+	s.add(Table{Origin: schema.At(s.file(), line), Kind: Facts, Runs: []*schema.Run{run}})
 }
 
 // endTextReport checks that the text report being read, if any, came to its profile.
@@ -93,6 +92,6 @@ func (s *scanner) endTextReport() error {
 		return nil
 	}
 	last := s.tables[len(s.tables)-1]
-	return grid.Errorf(s.grid.File, int(last.OriginLine.V),
+	return grid.Errorf(s.file(), int(last.OriginLine.V),
 		"the text report is cut short: it has no table of functions")
 }

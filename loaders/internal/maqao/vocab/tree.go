@@ -12,13 +12,24 @@ const noParent = -1
 
 // A node is a row of the tree of functions and their loops. Nodes refer to each other by index.
 type node struct {
-	row      grid.Row
+	row      *grid.Row
 	name     string
 	mark     mark
 	function int // the node of its function, which for a function is itself
 	parent   int // the node that a loop is directly in, or noParent
 	children int
-	loop     *schema.Loop // nil for a function
+	loop     *treeLoop // nil for a function
+}
+
+// A treeLoop is what its place in the tree says of a loop. A schema.Loop for each would take ten times the memory.
+type treeLoop struct {
+	schema.Source
+	id, parent, depth schema.Int
+	level             string
+}
+
+func (l *treeLoop) identity(names schema.Names) schema.Loop {
+	return schema.Loop{Names: names, LoopID: l.id, Parent: l.parent, Depth: l.depth, Level: l.level, Source: l.Source}
 }
 
 // readTree reads a table of functions, each of which may be followed by its loops.
@@ -45,15 +56,14 @@ func (r *record) readTree(rows []grid.Row) error {
 		n := &nodes[i]
 		function := &nodes[n.function]
 		names := r.namesOf(function.row.Cell(r.columnOf[0][fModule]), function.name)
-		err := r.eachRun(n.row, func(run *schema.Run) error {
+		err := r.eachRun(*n.row, func(run *schema.Run) error {
 			r.taken[fName] = true
 			r.taken[fModule] = true
 			if n.loop == nil {
 				run.Functions = append(run.Functions, r.function(names, n.name))
 				return nil
 			}
-			n.loop.Names = names
-			run.Loops = append(run.Loops, r.loop(*n.loop, plainCountsNested))
+			run.Loops = append(run.Loops, r.loop(n.loop.identity(names), plainCountsNested))
 			return nil
 		})
 		if err != nil {
@@ -73,7 +83,7 @@ func (r *record) treeNodes(rows []grid.Row) []node {
 	for i, row := range rows {
 		r.row = row
 		name, m := stripMark(cmp.Or(r.text(fName), r.text(fSourceFunction)))
-		nodes[i] = node{row: row, name: name, mark: m}
+		nodes[i] = node{row: &rows[i], name: name, mark: m}
 	}
 	return nodes
 }

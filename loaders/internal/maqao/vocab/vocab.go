@@ -93,15 +93,30 @@ type Reader struct {
 }
 
 // Read returns the tables in a grid. Rows that belong to none are passed over.
-func (r *Reader) Read(g *grid.Grid) ([]Table, error) {
+func (r *Reader) Read(g *grid.Grid) ([]Table, error) { return r.ReadRows(g.Cursor()) }
+
+// ReadRows is Read for rows that need not all be in memory. It closes the cursor.
+func (r *Reader) ReadRows(rows *grid.Cursor) ([]Table, error) {
+	tables, err := r.readRows(rows)
+	// A fault in the text ends the rows early, which may be what caused any other.
+	fault := rows.Close()
+	if fault != nil {
+		return nil, fault
+	}
+	return tables, err
+}
+
+func (r *Reader) readRows(rows *grid.Cursor) ([]Table, error) {
+	first := rows.Peek(1)
+	g := rows.Grid // It has all rows if it is a page's or a workbook's.
 	switch {
-	case len(g.Rows) == 0:
+	case len(first) == 0:
 		return nil, nil
 	case g.ID == globalMetricsID, strings.HasPrefix(g.ID, summaryIDPrefix):
 		table, err := r.readSummary(g)
 		return []Table{table}, err
-	case isCategoryHeader(g.Rows[0]):
-		table, err := readCategories(withoutAverages(g))
+	case isCategoryHeader(first[0]):
+		table, err := readCategories(withoutAverages(rows.Rest()))
 		return []Table{table}, err
 	case g.ID == comparisonID:
 		return r.readSideBySide(g)
@@ -116,9 +131,9 @@ func (r *Reader) Read(g *grid.Grid) ([]Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		g = folded
+		rows = folded.Cursor()
 	}
-	s := scanner{Reader: r, grid: g}
+	s := scanner{Reader: r, rows: rows}
 	return s.scan()
 }
 
