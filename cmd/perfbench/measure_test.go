@@ -55,9 +55,9 @@ func TestFailedJobGivesNoFigure(t *testing.T) {
 
 func TestShapesGrowWithTheirSize(t *testing.T) {
 	b := &bench{ctx: t.Context()}
-	for _, s := range b.shapes() {
+	for _, s := range b.wideLines() {
 		bytesAt := func(size int) (sum int) {
-			files, err := s.files(size)
+			files, err := s.shape.files(size)
 			if err != nil {
 				t.Fatal(err)
 			}

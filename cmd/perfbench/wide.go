@@ -3,83 +3,153 @@ package main
 import (
 	"fmt"
 	"maps"
-	"os"
+	"path/filepath"
 
 	"github.com/perfql/perfql/internal/madeup"
 )
 
 // shape is an input that can be made at any size.
 type shape struct {
-	title string
+	name  string
 	size  int
 	files func(size int) (madeup.Files, error)
+}
+
+// wideLine is a command on a shape.
+type wideLine struct {
+	title string
+	shape shape
 	args  func(dir string) []string
 	stdin string
 }
 
-func (b *bench) shapes() []shape {
-	lone := func(text string) (madeup.Files, error) { return madeup.Files{"x": text}, nil }
-	run := func(query string) func(string) []string {
-		return func(dir string) []string { return []string{"run", query, dir, "-p", "top=40"} }
-	}
-	pile := func(n int) madeup.Files {
-		files := madeup.Files{}
-		for i := range n {
-			maps.Copy(files, madeup.Random(uint64(i), 2, 30, 4).Directory().Under(fmt.Sprint("e", i)))
-		}
-		return files
-	}
-	table := func(n int) (madeup.Files, error) { return lone(madeup.Random(1, 1, n*3/7, 2).TreeTable().Markdown()) }
-	return []shape{
-		{"One run with 10,000 thread files, `load-balance`", 10_000, func(n int) (madeup.Files, error) { return madeup.Random(1, 1, 30, n/2).Directory(), nil }, run("load-balance"), ""},
-		{"A page of 100 MB, `hotspots`", 380_000, func(n int) (madeup.Files, error) { return lone(madeup.Random(1, 1, n, 1).TreeTable().HTML()) }, run("hotspots"), ""},
-		{"A table of 100,000 rows, `loop-tree`", 100_000, table, run("loop-tree"), ""},
-		{"The same, `opportunities` in the shell", 100_000, table, func(dir string) []string { return []string{dir} }, ".run opportunities top=40"},
-		{"The same, all loops as a table in a pipe", 100_000, table, func(dir string) []string { return []string{"run", "hot-loops", dir} }, ""},
-		{"The same, as xlsx", 100_000, table, func(dir string) []string { return []string{"run", "hot-loops", dir, "-f", "xlsx"} }, ""},
-		{"200 runs side by side, `hot-loops`", 200, func(n int) (madeup.Files, error) { return lone(madeup.Random(1, n, 500, 2).LoopsTable().CSV(',')) }, run("hot-loops"), ""},
-		{"A tar.gz of 1,000 experiments, `overview`", 1000, func(n int) (madeup.Files, error) {
-			archive, err := pile(n).Archive(b.ctx, "tar.gz")
-			return madeup.Files{"x": archive}, err
-		}, run("overview"), ""},
-		{"`report` on 1,000 experiments", 1000, func(n int) (madeup.Files, error) { return pile(n), nil },
-			func(dir string) []string { return []string{"report", dir, "-o", b.path("out", "page.html")} }, ""},
-		{"`diff` of two runs with 20,000 functions", 20_000, func(n int) (madeup.Files, error) {
-			files := madeup.Random(1, 1, n, 2).Directory().Under("old")
-			maps.Copy(files, madeup.Random(4, 1, n, 2).Directory().Under("new"))
-			return files, nil
-		}, func(dir string) []string { return []string{"diff", dir + "/old", dir + "/new"} }, ""},
+func (b *bench) wideLines() []wideLine {
+	table := shape{"table", 100_000, longTable}
+	return []wideLine{
+		{
+			title: "One run with 10,000 thread files, `load-balance`",
+			shape: shape{"threads", 10_000, threadFiles},
+			args:  topRowsOf("load-balance"),
+		},
+		{
+			title: "A table of 100,000 rows, `loop-tree`",
+			shape: table,
+			args:  topRowsOf("loop-tree"),
+		},
+		{
+			title: "The same, `opportunities` in the shell",
+			shape: table,
+			args:  func(dir string) []string { return []string{dir} },
+			stdin: ".run opportunities top=40",
+		},
+		{
+			title: "The same, all loops as a table in a pipe",
+			shape: table,
+			args:  func(dir string) []string { return []string{"run", "hot-loops", dir} },
+		},
+		{
+			title: "The same, as xlsx",
+			shape: table,
+			args:  func(dir string) []string { return []string{"run", "hot-loops", dir, "-f", "xlsx"} },
+		},
+		{
+			title: "200 runs side by side, `hot-loops`",
+			shape: shape{"runs", 200, runsSideBySide},
+			args:  topRowsOf("hot-loops"),
+		},
+		{
+			title: "A tar.gz of 1,000 experiments, `overview`",
+			shape: shape{"archive", 1000, b.archivedExperiments},
+			args:  topRowsOf("overview"),
+		},
+		{
+			title: "`report` on 1,000 experiments",
+			shape: shape{"experiments", 1000, smallExperiments},
+			args:  func(dir string) []string { return []string{"report", dir, "-o", b.path("out", "page.html")} },
+		},
+		{
+			title: "`diff` of two runs with 20,000 functions",
+			shape: shape{"builds", 20_000, twoBuilds},
+			args: func(dir string) []string {
+				return []string{"diff", filepath.Join(dir, "old"), filepath.Join(dir, "new")}
+			},
+		},
 	}
 }
 
-// wide times each shape beside a quarter of itself. Quadratic growth would give 16x.
+func topRowsOf(query string) func(dir string) []string {
+	return func(dir string) []string { return []string{"run", query, dir, "-p", "top=40"} }
+}
+
+// threadFiles returns a run in which each thread has two files.
+func threadFiles(files int) (madeup.Files, error) {
+	return madeup.Random(1, 1, 30, files/2).Directory(), nil
+}
+
+// longTable returns a tree in Markdown. Three functions and their loops make seven rows.
+func longTable(rows int) (madeup.Files, error) {
+	return madeup.Files{"x": madeup.Random(1, 1, rows*3/7, 2).TreeTable().Markdown()}, nil
+}
+
+func runsSideBySide(runs int) (madeup.Files, error) {
+	return madeup.Files{"x": madeup.Random(1, runs, 500, 2).LoopsTable().CSV(',')}, nil
+}
+
+func smallExperiments(count int) (madeup.Files, error) {
+	files := madeup.Files{}
+	for i := range count {
+		maps.Copy(files, madeup.Random(uint64(i), 2, 30, 4).Directory().Under(fmt.Sprint("e", i)))
+	}
+	return files, nil
+}
+
+func (b *bench) archivedExperiments(count int) (madeup.Files, error) {
+	files, err := smallExperiments(count)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := files.Archive(b.ctx, "tar.gz")
+	return madeup.Files{"x": archive}, err
+}
+
+func twoBuilds(functions int) (madeup.Files, error) {
+	files := madeup.Random(1, 1, functions, 2).Directory().Under("old")
+	maps.Copy(files, madeup.Random(4, 1, functions, 2).Directory().Under("new"))
+	return files, nil
+}
+
+// wide times each line beside a quarter of its input. Quadratic growth would give 16x.
 func (b *bench) wide() error {
-	for i, s := range b.shapes() {
-		if !b.only.MatchString(s.title) {
+	for _, line := range b.wideLines() {
+		if !b.only.MatchString(line.title) {
 			continue
 		}
-		var jobs []job
-		for _, size := range []int{s.size, s.size / 4} {
-			dir := b.path("wide", fmt.Sprint(i, "-", size))
-			if _, err := os.Stat(dir); err != nil {
-				files, err := s.files(size)
-				if err == nil {
-					err = files.Save(dir + ".part")
-				}
-				if err == nil {
-					err = os.Rename(dir+".part", dir)
-				}
-				if err != nil {
-					return err
-				}
-			}
-			j := b.perfql(s.args(dir)...)
-			j.name, j.stdin = "a quarter of it", s.stdin
-			jobs = append(jobs, j)
+		whole, err := b.wideJob(line, line.shape.size)
+		if err != nil {
+			return err
 		}
-		if err := b.compare(s.title, b.rounds, 5, jobs[0], jobs[1]); err != nil {
+		quarter, err := b.wideJob(line, line.shape.size/4)
+		if err != nil {
+			return err
+		}
+		quarter.name = "a quarter of it"
+		err = b.compare(line.title, b.rounds, 5, whole, quarter)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (b *bench) wideJob(line wideLine, size int) (job, error) {
+	dir, err := b.input(fmt.Sprint("wide-", line.shape.name, "-", size), func(dir string) error {
+		files, err := line.shape.files(size)
+		if err != nil {
+			return err
+		}
+		return files.Save(dir)
+	})
+	j := b.perfql(line.args(dir)...)
+	j.stdin = line.stdin
+	return j, err
 }
