@@ -81,7 +81,7 @@ func firstIn(folders []folder, names ...string) (files.Path, bool) {
 }
 
 func (r *reader) metrics(run *schema.Run, file files.Path) error {
-	metrics, err := r.settings(file)
+	metrics, err := r.settings(file, "help") // Most of the file in Lua explains the metrics.
 	if err != nil {
 		return err
 	}
@@ -111,9 +111,9 @@ func (r *reader) configure(run *schema.Run, config literal.Value) {
 }
 
 // settings reads keys and values from CSV, JSON or Lua.
-func (r *reader) settings(file files.Path) (literal.Value, error) {
+func (r *reader) settings(file files.Path, unused ...string) (literal.Value, error) {
 	if !strings.HasSuffix(file.Name, ".csv") {
-		return r.literal(file)
+		return r.literal(file, unused...)
 	}
 	g, err := r.csv(file)
 	if err != nil {

@@ -83,14 +83,17 @@ func (r *reader) csv(file files.Path) (*grid.Grid, error) {
 	return g, err
 }
 
-// literal reads a file of JSON or Lua.
-func (r *reader) literal(file files.Path) (literal.Value, error) {
+// literal reads a file of JSON or Lua, less the tables under the unused keys.
+func (r *reader) literal(file files.Path, unused ...string) (literal.Value, error) {
 	text, err := r.text(file)
 	if err != nil {
 		return literal.Value{}, err
 	}
 	if text == "" {
 		return literal.Value{}, grid.Errorf(file.String(), 0, "the file is empty")
+	}
+	if len(unused) > 0 {
+		text = literal.Without(text, unused...)
 	}
 	if strings.HasSuffix(file.Name, ".json") {
 		// Most of a hierarchy file is src_regions, of which src has all that is needed.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // everyRun is the run of a column that holds for all of them.
@@ -55,7 +56,17 @@ func parseHeader(header string) column {
 	return c
 }
 
-func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+// singleSpaced trims a text, and makes one space of each gap in it. Most texts need no copy for that.
+func singleSpaced(text string) string {
+	text = strings.TrimSpace(text)
+	for i := range len(text) {
+		isPlain := ' ' < text[i] && text[i] < utf8.RuneSelf || text[i] == ' ' && text[i+1] != ' '
+		if !isPlain {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
 
 // cutUnit returns a header without its unit, and the unit as the vocabulary spells it.
 func cutUnit(header string) (name, unit string) {

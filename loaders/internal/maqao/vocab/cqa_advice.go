@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/perfql/perfql/loaders/internal/grid"
 	"github.com/perfql/perfql/loaders/internal/literal"
@@ -169,7 +168,7 @@ func joinLines(text, between string) string {
 	joined.Grow(len(text))
 	for line := range strings.Lines(text) {
 		isIndented := strings.HasPrefix(line, " ")
-		line = withSingleSpaces(line)
+		line = singleSpaced(line)
 		separator := ". "
 		if item, isItem := strings.CutPrefix(line, "- "); isItem {
 			line = item
@@ -191,16 +190,4 @@ func joinLines(text, between string) string {
 		joined.WriteString(line)
 	}
 	return joined.String()
-}
-
-// withSingleSpaces trims a line, and makes one space of each gap in it.
-func withSingleSpaces(line string) string {
-	line = strings.TrimSpace(line)
-	for i := range len(line) {
-		isPlain := ' ' < line[i] && line[i] < utf8.RuneSelf || line[i] == ' ' && line[i+1] != ' '
-		if !isPlain {
-			return strings.Join(strings.Fields(line), " ")
-		}
-	}
-	return line
 }
