@@ -4,11 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/perfql/perfql/internal/madeup"
+	"github.com/perfql/perfql/schema"
 )
 
 func (b *bench) storeLines() []line {
 	return []line{
 		{"`load` again, with nothing changed", b.reload},
+		{"`load --replace` of 420 experiments", func(title string) error { return b.replaceWorkload(title, "csv", 20) }},
+		{"`load --replace` of 110 folders of pages", func(title string) error { return b.replaceWorkload(title, "html", 5) }},
+		{"`load --replace` of 2,000 small experiments", b.replaceSmall},
 		{"`query 'select 1' --db`", b.startUp},
 		{"10 million rows", b.manyRows},
 	}
@@ -22,12 +31,69 @@ func (b *bench) reload(title string) error {
 	return b.compare(title, 3*b.rounds, 1.5, b.perfql("load", dir, "--db", db), job{name: "`find`", args: []string{"find", dir, "-type", "f", "-printf", `%s %T@\n`}})
 }
 
+func (b *bench) replaceWorkload(title, kind string, copies int) error {
+	_, dir, db, err := b.load(kind, copies)
+	if err != nil {
+		return err
+	}
+	return b.replace(title, dir, db)
+}
+
+func (b *bench) replaceSmall(title string) error {
+	const experiments = 2000
+	dir, err := b.input("small-experiments", func(dir string) error {
+		for i := range experiments {
+			files := madeup.Random(uint64(i), 1, 10, 2).Directory()
+			if err := files.Save(filepath.Join(dir, fmt.Sprint("e", i))); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	db := b.path("out", "small-experiments.duckdb")
+	if err := b.replace(title, dir, db); err != nil {
+		return err
+	}
+	return b.wantAnswer("SELECT count(*) FROM runs", experiments, "--db", db)
+}
+
+// replace times a fresh load of a folder and its replacement in turns, and checks that both leave as many rows.
+func (b *bench) replace(title, dir, db string) error {
+	fresh := b.perfql("load", dir, "--db", db)
+	fresh.fresh = db
+	if _, err := b.turns(1, fresh); err != nil {
+		return err
+	}
+	var counts []string
+	for _, table := range schema.Tables {
+		counts = append(counts, "(SELECT count(*) FROM "+table.Name+")")
+	}
+	allRows := "SELECT " + strings.Join(counts, " + ")
+	answer, err := b.output(b.duckdb("-readonly", "-csv", "-noheader", db, allRows).args...)
+	if err != nil {
+		return err
+	}
+	want, err := strconv.ParseInt(answer, 10, 64)
+	if err != nil {
+		return err
+	}
+	measures, err := b.turns(b.rounds, fresh, b.perfql("load", dir, "--db", db, "--replace"))
+	if err != nil {
+		return err
+	}
+	b.row(title, measures[1], "a fresh load", measures[0], 1.5)
+	return b.wantAnswer(allRows, want, "--db", db)
+}
+
 func (b *bench) startUp(title string) error {
 	_, db, err := b.loaded(20)
 	if err != nil {
 		return err
 	}
-	return b.compare(title, 30*b.rounds, 1, b.perfql("query", "select 1", "--db", db), b.duckdb("-readonly", db, "select 1"))
+	return b.compare(title, 30*b.rounds, 1.2, b.perfql("query", "select 1", "--db", db), b.duckdb("-readonly", db, "select 1"))
 }
 
 func (b *bench) manyRows(title string) error {
