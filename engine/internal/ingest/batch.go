@@ -21,7 +21,7 @@ import (
 // Large ones go straight to the file and not through the log; the limits bound
 // memory, and what a kill can undo.
 const (
-	batchRows = 1_000_000
+	batchRows = 4_000_000
 	batchTime = 5 * time.Second
 )
 
@@ -34,13 +34,15 @@ type batch struct {
 	writers   map[*schema.Table]*bulk.Writer
 	rows      int
 	relocated map[string]bool // The reports whose files have moved or were touched.
+	replaced  []string        // The reports whose old rows are yet to be deleted.
 	added     Summary         // It counts once the transaction is committed.
 }
 
 // store writes the parsed reports, in order.
 func (l *load) store(ctx context.Context, parsers *pipeline, total int) error {
 	useAllCores := func() {}
-	if total > runtime.GOMAXPROCS(0) {
+	// The parsers are done with a few reports before DuckDB has much to do.
+	if total > 4*runtime.GOMAXPROCS(0) {
 		restore, err := l.db.ShareCores(ctx)
 		if err != nil {
 			return err
@@ -132,16 +134,22 @@ func (b *batch) add(ctx context.Context, p parsed) error {
 	return b.write(ctx, report)
 }
 
-// makeWay deletes the stored report that another one replaces, and returns that one with what it inherits.
+// makeWay has a stored report deleted, and returns the one that replaces it, with what that inherits.
+// Deleting searches every table, so it is done for the whole batch at once, unless the old rows may be in the way.
 func (b *batch) makeWay(ctx context.Context, d decision, p parsed) (*schema.Report, error) {
-	if err := b.flush(); err != nil {
-		return nil, err
-	}
 	report, err := b.inherit(ctx, d, p)
 	if err != nil {
 		return nil, err
 	}
-	return report, b.db.Delete(ctx, b.target, []string{d.old.Name})
+	mustGoFirst, err := b.hasOwnRowRules()
+	if err != nil {
+		return nil, err
+	}
+	if mustGoFirst {
+		return report, b.db.Delete(ctx, b.target, []string{d.old.Name})
+	}
+	b.replaced = append(b.replaced, d.old.Name)
+	return report, nil
 }
 
 func (b *batch) record(e *catalog.Entry, outcome Outcome, s *loaders.Source) {
@@ -204,6 +212,9 @@ func (b *batch) append(ctx context.Context, table *schema.Table, key [3]string, 
 
 // finish puts all that the batch holds into the tables.
 func (b *batch) finish(ctx context.Context) error {
+	if err := b.db.DeleteCommitted(ctx, b.target, b.replaced); err != nil {
+		return err
+	}
 	if err := b.flush(); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/perfql/perfql/engine/internal/catalog"
 	"github.com/perfql/perfql/engine/internal/store"
@@ -82,6 +83,8 @@ type load struct {
 	givenNames map[*loaders.Source]string
 	done       int             // How many sources are dealt with.
 	written    map[string]bool // The reports that this load has stored. It replaces none of them.
+	// hasOwnRowRules asks the database once, and only if a report is replaced.
+	hasOwnRowRules func() (bool, error)
 
 	summary  Summary
 	failures []error
@@ -140,6 +143,7 @@ func (l *load) open(ctx context.Context, sources []*loaders.Source) (err error) 
 	}
 	l.givenNames = l.known.givenNames(sources)
 	l.target = l.db.Target(l.options.Temporary)
+	l.hasOwnRowRules = sync.OnceValues(func() (bool, error) { return l.db.HasOwnRowRules(ctx, l.target) })
 	if l.target == store.Local {
 		return l.db.CreateLocal(ctx)
 	}

@@ -17,6 +17,8 @@ const (
 	aheadRows    = 100_000
 )
 
+const maxParsers = 16
+
 // parsed is the result of reading one source.
 type parsed struct {
 	source *loaders.Source
@@ -44,12 +46,31 @@ func (p parsed) rows() int64 {
 	return int64(count)
 }
 
-// pipeline reads sources on all cores, and delivers them in order.
+// pipeline reads sources on the cores that the writer is not using, and delivers them in order.
+// With a parser on every core the writer would fall behind, and leave them no room to work during its pauses.
 type pipeline struct {
 	results chan chan parsed
 	cancel  context.CancelFunc
 	waiting atomic.Int64  // rows parsed and not yet taken
-	taken   chan struct{} // signals that waiting has fallen
+	working atomic.Int64  // the parsers that run, and the writer unless it waits for them
+	eased   chan struct{} // signals that waiting or working has fallen
+}
+
+// waitForRoom returns when another parser may start.
+func (p *pipeline) waitForRoom() {
+	cores := int64(min(runtime.GOMAXPROCS(0), maxParsers))
+	for p.working.Load() >= cores || p.waiting.Load() > aheadRows {
+		<-p.eased
+	}
+}
+
+// lower takes from one of the counts that waitForRoom watches.
+func (p *pipeline) lower(count *atomic.Int64, by int64) {
+	count.Add(-by)
+	select {
+	case p.eased <- struct{}{}:
+	default:
+	}
 }
 
 func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pipeline {
@@ -62,26 +83,24 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 	}
 	isOfFormat1 := func(name string) bool { return l.known.ByName[name].LoaderVersion == 1 }
 	needsFormat1 := slices.ContainsFunc(l.known.Names, isOfFormat1)
-	p := &pipeline{results: make(chan chan parsed, aheadReports), taken: make(chan struct{}, 1)}
+	p := &pipeline{results: make(chan chan parsed, aheadReports), eased: make(chan struct{}, 1)}
+	p.working.Store(1)
 	ctx, p.cancel = context.WithCancel(ctx)
-	busy := make(chan struct{}, min(runtime.GOMAXPROCS(0), 16))
 	go func() {
 		defer close(p.results)
 		for i, s := range sources {
-			busy <- struct{}{}
-			for p.waiting.Load() > aheadRows {
-				<-p.taken
-			}
+			p.waitForRoom()
 			if ctx.Err() != nil {
 				return
 			}
 			result := make(chan parsed, 1)
 			p.results <- result
+			p.working.Add(1)
 			go func() {
 				r := readUnlessCancelled(ctx, s, func() parsed { return l.read(ctx, s, related[i], needsFormat1) })
 				p.waiting.Add(r.rows())
 				result <- r
-				<-busy
+				p.lower(&p.working, 1)
 			}()
 		}
 	}()
@@ -90,17 +109,23 @@ func (l *load) startParsing(ctx context.Context, sources []*loaders.Source) *pip
 
 // next returns the next result. ok is false at the end, and after a cancellation.
 func (p *pipeline) next() (r parsed, ok bool) {
-	result, ok := <-p.results
+	result, ok := receive(p, p.results)
 	if !ok {
 		return r, false
 	}
-	r = <-result
-	p.waiting.Add(-r.rows())
-	select {
-	case p.taken <- struct{}{}:
-	default:
-	}
+	r, _ = receive(p, result)
+	p.lower(&p.waiting, r.rows())
 	return r, true
+}
+
+// receive takes a value from a channel. If the writer must wait for it, a parser has its core meanwhile.
+func receive[T any](p *pipeline, from chan T) (T, bool) {
+	if len(from) == 0 {
+		p.lower(&p.working, 1)
+		defer p.working.Add(1)
+	}
+	value, ok := <-from
+	return value, ok
 }
 
 // stop returns once no parser will read any more, so that the sources can be closed.

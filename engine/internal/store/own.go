@@ -42,6 +42,15 @@ func (db *DB) ReportsWithOwnValues(ctx context.Context) ([]string, error) {
 	return db.Strings(ctx, strings.Join(searches, " UNION "))
 }
 
+// HasOwnRowRules reports whether the user has given one of perfql's tables an index, which may refuse
+// a second row with the same values, or a column named rowid, which hides DuckDB's numbers of the rows.
+func (db *DB) HasOwnRowRules(ctx context.Context, catalog string) (bool, error) {
+	tables, err := db.Strings(ctx, `SELECT table_name FROM duckdb_tables()
+		WHERE database_name = ? AND (index_count > 0 OR sql ILIKE '%rowid%')`, catalog)
+	isOurs := func(name string) bool { return schema.Lookup(name) != nil }
+	return slices.ContainsFunc(tables, isOurs), err
+}
+
 // planRenames renames the user's columns of a table. DuckDB renames no column of a table that has
 // an index, so each index is dropped first, and made again on the new names.
 func (db *DB) planRenames(ctx context.Context, plan *migration, t *schema.Table, names []string) error {

@@ -7,14 +7,26 @@ import (
 	"github.com/perfql/perfql/schema"
 )
 
+// firstUncommittedRow is the rowid from which DuckDB numbers the rows that the open transaction has added.
+const firstUncommittedRow = 36028797018960000
+
 // Delete takes reports out of every table of a catalog.
 func (db *DB) Delete(ctx context.Context, catalog string, names []string) error {
+	return db.deleteWhere(ctx, catalog, names, "true")
+}
+
+// DeleteCommitted is Delete for the rows from before the open transaction, which may have added others under the names.
+func (db *DB) DeleteCommitted(ctx context.Context, catalog string, names []string) error {
+	return db.deleteWhere(ctx, catalog, names, fmt.Sprint("rowid < ", int64(firstUncommittedRow)))
+}
+
+func (db *DB) deleteWhere(ctx context.Context, catalog string, names []string, condition string) error {
 	if len(names) == 0 {
 		return nil
 	}
 	for _, t := range schema.Tables {
 		table := catalog + ".main." + t.Name
-		statement := "DELETE FROM " + table + " WHERE report IN (SELECT unnest(?::VARCHAR[]))"
+		statement := "DELETE FROM " + table + " WHERE report IN (SELECT unnest(?::VARCHAR[])) AND " + condition
 		if err := db.Exec(ctx, statement, names); err != nil {
 			return err
 		}
