@@ -19,6 +19,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/perfql/perfql/cmd/internal/headstart"
 	"github.com/perfql/perfql/cmd/internal/session"
 )
 

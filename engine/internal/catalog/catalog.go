@@ -66,7 +66,12 @@ func New() *Catalog {
 }
 
 // Read returns the reports that a database holds.
-func Read(ctx context.Context, db *store.DB) (*Catalog, error) { return ReadFrom(ctx, db, "reports") }
+func Read(ctx context.Context, db *store.DB) (*Catalog, error) {
+	if !db.HasFile() && db.IsUnmade() {
+		return New(), db.Attach(ctx)
+	}
+	return ReadFrom(ctx, db, "reports")
+}
 
 // ReadFrom reads a table or subquery that has the columns of reports.
 func ReadFrom(ctx context.Context, db *store.DB, reports string) (*Catalog, error) {

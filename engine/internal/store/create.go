@@ -40,7 +40,7 @@ func (db *DB) writeDraft(ctx context.Context, path string) error {
 		if err := db.file.makeWALFolder(); err != nil {
 			return err
 		}
-		return db.Exec(ctx, tableDefinitions("draft")+tableComments("draft")+formatTableDefinition("draft"))
+		return db.execAll(ctx, tableDefinitions("draft")+tableComments("draft")+formatTableDefinition("draft"))
 	})
 	if err == nil {
 		err = db.Exec(ctx, "CHECKPOINT draft")

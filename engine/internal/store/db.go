@@ -2,15 +2,13 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
-	"net/url"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/duckdb/duckdb-go/v2"
+	"github.com/perfql/perfql/internal/instance"
 )
 
 // Mode is what may be done to a database file.
@@ -68,15 +66,7 @@ func (db *DB) start(ctx context.Context) error {
 	if db.conn != nil {
 		return nil
 	}
-	// A file is attached and never opened by its path: the driver takes the path
-	// for a URL, and silently drops the options after a # in it.
-	settings := url.Values{
-		"autoinstall_known_extensions": {"false"},
-		"autoload_known_extensions":    {"false"},
-		"write_buffer_row_group_count": {"1"},
-		"temp_directory":               {filepath.Join(os.TempDir(), "perfql-"+rand.Text())},
-	}
-	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
+	connector, err := instance.New()
 	if err != nil {
 		return err
 	}
@@ -98,6 +88,12 @@ func (db *DB) Close() error {
 	if db.conn == nil {
 		return nil
 	}
+	if db.file == nil && db.holdsOnlyMemory() {
+		// Freeing takes as long as a query, and a program that is about to end need not wait for it.
+		err := db.conn.Close()
+		go db.pool.Close()
+		return err
+	}
 	var err error
 	if db.file != nil && db.file.attached && db.options.Mode != ReadOnly {
 		db.rollback()
@@ -108,6 +104,20 @@ func (db *DB) Close() error {
 		db.file.unlock()
 	}
 	return err
+}
+
+// holdsOnlyMemory reports whether DuckDB is known to have no file that it must finish or remove when it stops.
+func (db *DB) holdsOnlyMemory() bool {
+	const query = `SELECT current_setting('temp_directory'), current_setting('enable_logging')::BOOLEAN OR count(path) > 0
+		FROM duckdb_databases()`
+	var spillFolder string
+	var hasFiles bool
+	err := db.conn.QueryRowContext(context.Background(), query).Scan(&spillFolder, &hasFiles)
+	if err != nil || hasFiles {
+		return false
+	}
+	_, err = os.Stat(spillFolder)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // Path returns the database file as it was given, or "" in memory.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -73,6 +74,19 @@ func (db *DB) WithHandle(ctx context.Context, work func(mapping.Connection) erro
 		stop := interruptOn(ctx, handle)
 		defer stop()
 		return work(handle)
+	})
+}
+
+// execAll runs many statements without parameters. The driver would prepare each one first, which costs as much again.
+func (db *DB) execAll(ctx context.Context, statements string) error {
+	return db.WithHandle(ctx, func(handle mapping.Connection) error {
+		var result mapping.Result
+		defer mapping.DestroyResult(&result)
+		state := mapping.Query(handle, statements, &result)
+		if state == mapping.StateError {
+			return cmp.Or[error](ctx.Err(), &duckdb.Error{Msg: mapping.ResultError(&result)})
+		}
+		return nil
 	})
 }
 

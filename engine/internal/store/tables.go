@@ -67,7 +67,7 @@ func (db *DB) CreateLocal(ctx context.Context) error {
 	if db.hasLocal {
 		return nil
 	}
-	if err := db.Exec(ctx, tableDefinitions(Local)); err != nil {
+	if err := db.execAll(ctx, tableDefinitions(Local)); err != nil {
 		return err
 	}
 	db.hasLocal = true
@@ -82,6 +82,6 @@ func (db *DB) CreateLocal(ctx context.Context) error {
 func (db *DB) CommentLocal(ctx context.Context) {
 	if db.hasLocal && !db.commented {
 		// It fails if the user has dropped a table, and the statement may well not care.
-		db.commented = db.Exec(ctx, tableComments(Local)) == nil
+		db.commented = db.execAll(ctx, tableComments(Local)) == nil
 	}
 }
