@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,21 +43,12 @@ func (db *DB) Why(ctx context.Context, params Params) ([]Diagnosis, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := db.newWhyReader(ctx, question.filters)
-	if err != nil {
-		return nil, err
-	}
-	all, err := reader.runs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(all) == 0 {
-		return nil, errors.New("there is no report to diagnose")
-	}
+	reader := &whyReader{db: db, filters: question.filters}
+	var all []Diagnosis
 	if question.kind == "" {
-		err = reader.addOverview(ctx, all)
+		all, err = reader.overview(ctx)
 	} else {
-		all, err = reader.withCode(ctx, all, question)
+		all, err = reader.withCode(ctx, question)
 	}
 	if err != nil {
 		return nil, err

@@ -13,42 +13,50 @@ import (
 )
 
 // withCode returns the diagnoses of the runs that have the function or loop in question, with Code filled in.
-func (w *whyReader) withCode(ctx context.Context, all []Diagnosis, q question) ([]Diagnosis, error) {
+func (w *whyReader) withCode(ctx context.Context, q question) ([]Diagnosis, error) {
 	own := Params{"loop_number": q.name}
 	if q.kind == "function" {
 		own = Params{"function_name": sqltext.Quote(q.name)}
 	}
-	rows, err := readRows[struct {
-		runKey
-		Code
-		ReportPath string `json:"report_path"`
-	}](ctx, w, w.script(whyQuery("code"), own))
+	code := &whyQuery{name: "why/code", params: own}
+	all, mask, err := w.runs(ctx, code)
 	if err != nil {
 		return nil, err
 	}
-	byRun := map[runKey][]Code{}
+	rows, err := decode[struct {
+		runKey
+		Code
+		ReportPath string `json:"report_path"`
+	}](mask, code)
+	if err != nil {
+		return nil, err
+	}
+	ofRun := map[runKey][]Code{}
 	for _, row := range rows {
-		code := row.Code
-		code.Page = findPage(row.ReportPath, code)
-		byRun[row.runKey] = append(byRun[row.runKey], code)
+		row.Page = findPage(row.ReportPath, row.Code)
+		ofRun[row.runKey] = append(ofRun[row.runKey], row.Code)
 	}
 	var found []Diagnosis
 	for _, d := range all {
 		d.Budget = nil
-		d.Code = byRun[d.key()]
+		d.Code = ofRun[d.key()]
 		if d.Code != nil {
 			found = append(found, d)
 		}
 	}
 	if len(found) == 0 {
-		return nil, w.unknownCode(ctx, q)
+		return nil, w.unknownCode(ctx, q, mask)
 	}
 	return found, nil
 }
 
 // unknownCode returns the error for a function or loop that no chosen run has.
-func (w *whyReader) unknownCode(ctx context.Context, q question) error {
-	rows, err := readRows[struct{ Kind, Name string }](ctx, w, w.script(whyQuery("names"), nil))
+func (w *whyReader) unknownCode(ctx context.Context, q question, mask rowMask) error {
+	known := &whyQuery{name: "why/names"}
+	if err := w.read(ctx, known); err != nil {
+		return err
+	}
+	rows, err := decode[struct{ Kind, Name string }](mask, known)
 	if err != nil {
 		return err
 	}

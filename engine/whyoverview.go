@@ -1,61 +1,92 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-
-	"github.com/perfql/perfql/queries"
+	"errors"
+	"slices"
 )
 
-// runs returns a diagnosis for each run that is chosen, with its facts and its shares by role.
-func (w *whyReader) runs(ctx context.Context) ([]Diagnosis, error) {
-	script := w.script(whyQuery("runs"), nil)
-	rows, err := readRows[struct {
+// runs reads some queries. It returns a diagnosis for each run that is chosen, with its facts and its shares by
+// role, and the mask for the rows of those queries.
+func (w *whyReader) runs(ctx context.Context, others ...*whyQuery) ([]Diagnosis, rowMask, error) {
+	runs := &whyQuery{name: "why/runs"}
+	labels := &whyQuery{name: "why/labels"}
+	if err := w.read(ctx, append(others, runs, labels)...); err != nil {
+		return nil, rowMask{}, err
+	}
+	mask := maskOf(labels)
+	rows, err := decode[struct {
 		Diagnosis
-		Roles []BudgetPart `json:"roles"`
-	}](ctx, w, script)
+		Roles   []BudgetPart `json:"roles"`
+		Version int          `json:"version"`
+	}](mask, runs)
+	if err != nil {
+		return nil, mask, err
+	}
+	var all []Diagnosis
+	mayHaveOlder := len(rows) == 0
+	for _, row := range rows {
+		row.Budget = row.Roles
+		all = append(all, row.Diagnosis)
+		mayHaveOlder = mayHaveOlder || row.Version > 1
+	}
+	if mayHaveOlder {
+		err = w.noteOlder(ctx)
+	}
+	if err == nil && len(all) == 0 {
+		err = errors.New("there is no report to diagnose")
+	}
+	return all, mask, err
+}
+
+// overview returns the diagnoses with their doubts, budget and costs.
+func (w *whyReader) overview(ctx context.Context) ([]Diagnosis, error) {
+	// The libraries take about as long to plan as all other costs.
+	ofCode := &whyQuery{name: "costs", keep: func(part string) bool { return part != "library" }}
+	ofLibraries := &whyQuery{name: "costs", keep: func(part string) bool { return part == "library" }}
+	ofDoubts := &whyQuery{name: "doubts"}
+	ofBudget := &whyQuery{name: "why/budget"}
+	all, mask, err := w.runs(ctx, ofCode, ofLibraries, ofDoubts, ofBudget)
 	if err != nil {
 		return nil, err
 	}
-	var all []Diagnosis
-	for _, row := range rows {
-		d := row.Diagnosis
-		d.Budget = row.Roles
-		all = append(all, d)
-	}
-	return all, w.db.Execute(ctx, script, func(r *Result) error {
-		remark, err := r.Explain(ctx)
-		if remark != "" {
-			w.db.store.Notify(remark)
-		}
-		return err
-	})
-}
-
-// addOverview fills in the doubts, budget and costs of each diagnosis.
-func (w *whyReader) addOverview(ctx context.Context, all []Diagnosis) error {
-	doubts, err := w.doubts(ctx)
-	if err != nil {
-		return err
-	}
-	budgets, err := w.budgets(ctx)
-	if err != nil {
-		return err
-	}
-	costs, err := w.costs(ctx)
-	if err != nil {
-		return err
-	}
+	doubts, doubtsErr := byRun[Doubt](mask, ofDoubts)
+	budgets, budgetsErr := byRun[BudgetPart](mask, ofBudget)
+	costs, costsErr := byRun[Cost](mask, ofCode, ofLibraries)
 	for i := range all {
 		d := &all[i]
 		d.Doubts = orEmpty(doubts[d.key()])
 		d.Costs = orEmpty(costs[d.key()])
+		slices.SortStableFunc(d.Costs, func(a, b Cost) int {
+			return cmp.Or(cmp.Compare(b.SharePct, a.SharePct), cmp.Compare(a.Target, b.Target))
+		})
 		d.MostToGain = mostToGain(d.Costs)
 		if budget, exists := budgets[d.key()]; exists {
 			d.Budget = budget
 		}
 		d.Budget = orEmpty(d.Budget)
 	}
-	return nil
+	return all, cmp.Or(doubtsErr, budgetsErr, costsErr)
+}
+
+// byRun returns the rows of some queries for each run.
+func byRun[Row any](mask rowMask, from ...*whyQuery) (map[runKey][]Row, error) {
+	rows, err := decode[Row](mask, from...)
+	if err != nil {
+		return nil, err
+	}
+	grouped := map[runKey][]Row{}
+	for _, q := range from {
+		for _, raw := range q.rows { // Decoding has masked them.
+			var key runKey
+			key.Report, _ = raw["report"].(string)
+			key.Run, _ = raw["run"].(string)
+			grouped[key] = append(grouped[key], rows[0])
+			rows = rows[1:]
+		}
+	}
+	return grouped, nil
 }
 
 // orEmpty makes a list without items [] in JSON, where null means unknown.
@@ -64,44 +95,6 @@ func orEmpty[Item any](items []Item) []Item {
 		return []Item{}
 	}
 	return items
-}
-
-func (w *whyReader) doubts(ctx context.Context) (map[runKey][]Doubt, error) {
-	rows, err := readRows[struct {
-		runKey
-		Doubt
-	}](ctx, w, w.script(queries.Canned("doubts"), nil))
-	byRun := map[runKey][]Doubt{}
-	for _, row := range rows {
-		byRun[row.runKey] = append(byRun[row.runKey], row.Doubt)
-	}
-	return byRun, err
-}
-
-func (w *whyReader) budgets(ctx context.Context) (map[runKey][]BudgetPart, error) {
-	rows, err := readRows[struct {
-		runKey
-		BudgetPart
-		WallPct float64 `json:"wall_pct"`
-	}](ctx, w, w.script(queries.Canned("budget"), nil))
-	byRun := map[runKey][]BudgetPart{}
-	for _, row := range rows {
-		row.SharePct = row.WallPct
-		byRun[row.runKey] = append(byRun[row.runKey], row.BudgetPart)
-	}
-	return byRun, err
-}
-
-func (w *whyReader) costs(ctx context.Context) (map[runKey][]Cost, error) {
-	rows, err := readRows[struct {
-		runKey
-		Cost
-	}](ctx, w, w.script(whyQuery("costs"), nil))
-	byRun := map[runKey][]Cost{}
-	for _, row := range rows {
-		byRun[row.runKey] = append(byRun[row.runKey], row.Cost)
-	}
-	return byRun, err
 }
 
 func mostToGain(costs []Cost) *Cost {

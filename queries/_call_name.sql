@@ -8,7 +8,8 @@
 -- its_name: the short name
 -- is_called: whether the program's own frame is directly above it
 CREATE OR REPLACE TEMP MACRO _call_name(its_name, is_called) AS
-nullif(CASE
+-- nullif would have DuckDB plan all this twice.
+[CASE
     WHEN regexp_matches(its_name, '^mkl_(blas|lapack)_|^[sdcz][a-z]{3,5}_(kernel|k_|[nt]_)')
         THEN regexp_extract(its_name,
                             '(?:^|_)x?([sdcz](?:(?:ge|sy|he|tr|po)[a-z2]{1,3}|axpy|dot[cu]?|scal|copy))(_|$)', 1)
@@ -25,4 +26,4 @@ nullif(CASE
         || '|[fp]?(?:read|write)|f?(?:open|close)|[fs]?(?:printf|scanf)'
         || '|GOMP_(?:barrier|parallel|critical_start|atomic_start)|kmpc_(?:barrier|fork_call|critical)'
         || '|pthread_(?:mutex_lock|cond_wait|barrier_wait|join))(?:_|_chk|@plt)?$', 1)
-END, '')
+END].list_filter(lambda name: name <> '')[1]

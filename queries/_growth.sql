@@ -6,17 +6,18 @@
 -- column on_growth: the same in a sentence
 CREATE OR REPLACE TEMP MACRO _growth(of_functions) AS TABLE
 WITH wanted AS (
-    SELECT app, report, run AS large_run, workers, base, law, code_key, unnest([run, base.run]) AS measured_run
+    SELECT DISTINCT app, report, run AS large_run, workers, run_sum_s, base, law, code_key,
+           unnest([run, base.run]) AS measured_run
     FROM query_table(of_functions)
     WHERE workers > base.workers
-    GROUP BY app, report, run, workers, base, law, code_key
 ), measured AS (
-    SELECT w.app, w.report, large_run AS run, w.code_key, w.workers, base, w.law,
-           _sum(CASE WHEN f.run = large_run THEN work_s END) AS work_s,
-           _sum(CASE WHEN f.run <> large_run THEN work_s END) AS base_work_s
-    FROM wanted w JOIN _functions() f
+    SELECT w.app, w.report, large_run AS run, w.code_key, workers, base, law,
+           _sum(CASE WHEN f.run = large_run THEN _work(thread_sum_s, coverage_pct, run_sum_s) END) AS work_s,
+           _sum(CASE WHEN f.run <> large_run THEN _work(thread_sum_s, coverage_pct, base.thread_sum_s) END)
+               AS base_work_s
+    FROM wanted w JOIN _sampled() f
         ON f.app = w.app AND f.report = w.report AND f.run = measured_run AND f.code_key = w.code_key
-    GROUP BY w.app, w.report, large_run, w.code_key, w.workers, base, w.law
+    GROUP BY w.app, w.report, large_run, w.code_key, workers, base, law
 )
 SELECT app, report, run, code_key, base_work_s, work_s,
        _excess(work_s, base_work_s, workers, base.workers, law) AS growth_s,

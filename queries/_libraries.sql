@@ -5,6 +5,7 @@
 -- column coverage_pct, time_s: as in _library_times
 -- column caller, location: the program's function that is charged most, if with a quarter or more, and its call site;
 --   else the likely loop's
+-- column caller_name: its short name
 -- column explained_pct: the share of this time whose caller in the program is known
 -- column evidence, remedy: sentences
 -- column gain_s: the most that could be saved; NULL if that is unknown
@@ -46,19 +47,20 @@ WITH named AS (
     GROUP BY app, report, run, role
 ), sites AS (
     -- A wrapper's own line tells little, so its sites are those of its caller.
-    SELECT app, report, run, role, caller, call, file, line, outer_location, sum(share) / 1e6 AS pct,
+    SELECT app, report, run, role, caller, caller_name, call, file, line, outer_location, sum(share) / 1e6 AS pct,
            concat(coalesce(call || ' in ', 'Calls in '), caller_name, ' from ' || outer_name) AS who
     FROM shared WHERE caller IS NOT NULL
     GROUP BY app, report, run, role, caller, caller_name, call, file, line, outer_name, outer_location
 ), callers AS (
-    SELECT app, report, run, role, caller, who, call, round(sum(pct), 6) AS total_pct,
+    SELECT app, report, run, role, caller, min(caller_name) AS caller_name, who, call,
+           round(sum(pct), 6) AS total_pct,
            min_by({'own': _location(file, line, NULL), 'shown': coalesce(outer_location, _location(file, line, NULL)),
                    'pct': pct}, (-pct, file, line, outer_location), 2) AS top
     FROM sites GROUP BY app, report, run, role, caller, who, call
 ), told AS (
     -- A caller with less than a twentieth says nothing about the whole.
     SELECT app, report, run, role, min_by({
-               'caller': caller, 'location': top[1].own, 'pct': total_pct,
+               'caller': caller, 'name': caller_name, 'location': top[1].own, 'pct': total_pct,
                'who': replace(who, 'Calls in ', 'calls in '),
                'text': concat(who, if(call IS NULL, ' take ', ' takes '), round(total_pct)::INT, '% of it', CASE
                    WHEN top[2].shown IS NULL THEN ', at ' || top[1].shown
@@ -104,6 +106,7 @@ SELECT app, report, run, role,
             WHEN role = 'sync' THEN 'waiting threads' ELSE 'atomic updates' END AS target,
        coverage_pct, time_s,
        if(is_likely, loop_function, culprit.caller) AS caller,
+       if(is_likely, loop_name, culprit.name) AS caller_name,
        if(is_likely, loop_location, culprit.location) AS location,
        coalesce(explained_pct, 0) AS explained_pct,
        CASE WHEN is_likely THEN concat('The likely caller is the only hot loop that makes a call', ', in ' || loop_name,

@@ -1,9 +1,9 @@
 -- The rows of _loop_facts, with what limits each loop and what to try, in words.
 --
--- of_runs: as in _loops
+-- of_runs: as in _loop_facts
 -- column evidence: what limits it and what is in it; NULL if nothing is known
 -- column remedy: what to try, in the report's words where those fit; NULL if nothing does
-CREATE OR REPLACE TEMP MACRO _loop_advice(of_runs := 'runs') AS TABLE
+CREATE OR REPLACE TEMP MACRO _loop_advice(of_runs) AS TABLE
 WITH reported AS (
     -- Each loop's suggestions, and the functions that it calls. A linker's stub without a name is no function.
     SELECT app, report, run, module, loop_id, string_agg(remedy, chr(10) ORDER BY remedy) AS suggestions,

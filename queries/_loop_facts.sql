@@ -1,31 +1,33 @@
--- The rows of _loops, with what the evidence says of each. _loop_advice puts it into words.
+-- The loops of _loops, with what the evidence says of each. _loop_advice puts it into words.
 --
--- of_runs: as in _loops
+-- of_runs: the name of a table of runs from _advised
 -- column flops_per_byte: floating-point operations for each byte loaded or stored
--- column base_workers: the workers of the same report's smallest run, if it has fewer and measured the loop well
+-- column base_workers, base_work_s: those of the same report's smallest run; the work is NULL unless it has fewer
+-- column growth_s: what the work grows by for each worker, as in _growth
 -- column growth: its work over that in the smallest run; for each worker, where the problem may have grown too
 -- column memory_bound: it does few operations a byte, and its work grows by half or more
 -- column needs_cache: it does few operations a byte on several workers, and there is no smaller run to compare
 -- column kind: the static speed-up that fits the evidence, and the larger if both do: vectorize, scalar-integer or NULL
 -- column gain_s: what that speed-up takes from clock_s
 -- column cause: the first thing to deal with, as a key of _loop_remedies; NULL if nothing is known
-CREATE OR REPLACE TEMP MACRO _loop_facts(of_runs := 'runs') AS TABLE
-WITH smaller AS (
-    -- Unless the report states its scaling, another command or input may be a larger problem.
-    SELECT r.app, r.report, r.run, b.run AS base_run, b.workers AS base_workers, b.thread_sum_s AS base_sum_s,
-           coalesce(r.scaling = 'weak', r.setup_key IS DISTINCT FROM b.setup_key) AS is_weak
-    FROM runs r SEMI JOIN query_table(of_runs) USING (app, report, run)
-    JOIN runs b ON b.app = r.app AND b.report = r.report AND b.workers < r.workers
-    QUALIFY row_number() OVER (PARTITION BY r.app, r.report, r.run ORDER BY b.workers, b.wall_s, b.run) = 1
-), baselines AS (
-    -- Less than a tenth of a second is too few samples to compare with.
-    SELECT s.app, s.report, s.run, module, function, loop_id, base_workers, is_weak,
-           max(coalesce(l.thread_sum_s, l.coverage_pct / 100 * base_sum_s)) AS base_work_s
-    FROM smaller s JOIN loops l ON l.app = s.app AND l.report = s.report AND l.run = s.base_run
-    GROUP BY ALL HAVING base_work_s >= 0.1
+CREATE OR REPLACE TEMP MACRO _loop_facts(of_runs) AS TABLE
+WITH compared AS (
+    SELECT l.app, l.report, l.run, family, version, wall_s, workers, law, l.module, l.function, short_name, l.loop_id,
+           level, file, location, clock_s, wall_pct, work_s, l.coverage_pct, active_threads, min_thread_s,
+           avg_thread_s, max_thread_s, cycles, limited_by, flops, bytes_loaded, bytes_stored, calls, paths,
+           vectorization_pct, vector_length_pct, speedup_fully_vectorized, speedup_no_scalar_int, stride_1,
+           stride_n, stride_unknown, stride_indirect, base.workers AS base_workers,
+           CASE WHEN workers > base.workers THEN _work(was.sum_s, was.pct, base.thread_sum_s) END AS base_work_s
+    FROM _loops(of_runs) l
+    LEFT JOIN (SELECT report, run, module, function, loop_id, max(thread_sum_s) AS sum_s, max(coverage_pct) AS pct
+               FROM loops GROUP BY ALL) was
+        ON was.report = l.report AND was.run = base.run AND was.loop_id = l.loop_id
+        AND was.module IS NOT DISTINCT FROM l.module AND was.function IS NOT DISTINCT FROM l.function
 ), measured AS (
-    SELECT l.*, base_workers,
-           work_s / base_work_s / CASE WHEN is_weak THEN workers / base_workers ELSE 1 END AS growth,
+    -- Less than a tenth of a second is too few samples to tell a limit by.
+    SELECT *, CASE WHEN base_work_s >= 0.1
+                   THEN work_s / base_work_s / if(law = 'weak', workers / base_workers, 1) END AS growth,
+           _excess(work_s, base_work_s, workers, base_workers, law) AS growth_s,
            flops / nullif(bytes_loaded + bytes_stored, 0) AS flops_per_byte,
            coalesce(flops_per_byte < 0.25, false) AS streams,
            streams AND coalesce(workers > 1, false) AND active_threads IS DISTINCT FROM 1 AS shares_memory,
@@ -35,9 +37,7 @@ WITH smaller AS (
            coalesce(level IN ('Outermost', 'InBetween'), false) AS is_outer,
            coalesce(vectorization_pct >= 70, false) AS is_vectorized,
            is_vectorized AND coalesce(vector_length_pct <= 50, false) AS is_narrow
-    FROM _loops(of_runs) l
-    LEFT JOIN baselines b ON b.app = l.app AND b.report = l.report AND b.run = l.run AND b.loop_id = l.loop_id
-         AND b.module IS NOT DISTINCT FROM l.module AND b.function IS NOT DISTINCT FROM l.function
+    FROM compared
 ), judged AS (
     -- Compilers vectorise innermost loops. One that is vectorised already can gain only from wider vectors.
     SELECT *, CASE WHEN is_outer OR is_vectorized AND NOT is_narrow THEN 1

@@ -28,7 +28,7 @@ WITH numbered AS (
     ANTI JOIN call_paths USING (app, report, run)
     WHERE role <> 'program' OR NOT libraries_only
 ), split AS (
-    SELECT *, steps[-1] AS leaf, [step FOR step IN steps IF step.role = 'program'] AS own FROM gathered
+    SELECT *, steps[-1] AS leaf, list_filter(steps, lambda step: step.role = 'program') AS own FROM gathered
 ), entered AS (
     SELECT *, steps[own[-1].depth + 1] AS entry FROM split
 )

@@ -22,13 +22,15 @@ WITH chosen AS MATERIALIZED (
     FROM _advised($versions, $which)
 ), checks AS MATERIALIZED (
     SELECT app, report, run, title FROM advice WHERE source = 'experiment'
+), built AS MATERIALIZED (
+    SELECT app, report, run, short_name, coverage_pct, compiler_options AS options
+    FROM functions JOIN chosen USING (app, report, run)
+    WHERE coalesce(100 * _clock(max_thread_s, time_s, avg_thread_s) / nullif(wall_s, 0), coverage_pct) >= 0.1
 ), unoptimised AS (
     SELECT app, report, run, _sum(coverage_pct) AS share_pct, count(DISTINCT short_name) AS names,
            _top(short_name, coverage_pct) AS hottest
-    FROM functions f SEMI JOIN chosen USING (app, report, run)
-    SEMI JOIN (FROM compiler_flags(versions := $versions, min_pct := 0.1) WHERE contains(issues, 'not optimised')) built
-        ON built.report = f.report AND built.run = f.run AND built.function = f.function
-        AND built.module IS NOT DISTINCT FROM f.module
+    FROM built JOIN _flag_issues('built') USING (options)
+    WHERE contains(issues, 'not optimised')
     GROUP BY app, report, run
 ), found AS (
     SELECT app, report, run, 1 AS severity, 'unoptimised' AS kind,

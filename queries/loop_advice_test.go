@@ -6,6 +6,9 @@ import (
 	"github.com/perfql/perfql/internal/fixture"
 )
 
+// advised starts a statement that reads advised_loops.
+const advised = "WITH chosen AS (FROM _advised('all', 'all')), advised_loops AS (FROM _loop_advice('chosen')) "
+
 func TestPlaceIsTheClusterWithMostLines(t *testing.T) {
 	db := loaded(t)
 	for arguments, want := range map[string]string{
@@ -43,10 +46,10 @@ func TestStaticGainFitsTheEvidence(t *testing.T) {
 		"5, 8, 'Outermost', 'ports', 0, 0, 25, 4, 2",
 		"6, 8, 'Innermost', 'divider', 1, 0, 25, 4, 1",
 		"7, 8, NULL, NULL, NULL, NULL, NULL, NULL, NULL")
-	db.want("SELECT cause, kind, gain_s FROM _loop_advice() ORDER BY loop_id",
+	db.want(advised+"SELECT cause, kind, gain_s FROM advised_loops ORDER BY loop_id",
 		"scalar|vectorize|6", "dependency|NULL|NULL", "NULL|NULL|NULL", "narrow|vectorize|4",
 		"integers|scalar-integer|4", "calls|vectorize|6", "NULL|NULL|NULL")
-	db.want("SELECT evidence, remedy FROM _loop_advice() WHERE loop_id = 7", "NULL|NULL")
+	db.want(advised+"SELECT evidence, remedy FROM advised_loops WHERE loop_id = 7", "NULL|NULL")
 	db.want("SELECT evidence FROM bottlenecks() WHERE loop_id = 6",
 		"It makes calls. Divisions or square roots limit it. It is not vectorised.")
 	db.want("SELECT count(*), count(DISTINCT advice) FROM opportunities() WHERE kind IN ('vectorize', 'scalar-integer')",
@@ -61,12 +64,12 @@ func TestMemoryLimitsALoopWhoseWorkGrows(t *testing.T) {
 		"'one', 2, 8, 8, 1, 8, 8, 2", "'four', 2, 8, 2, 1, 8, 8, 2",
 		"'one', 3, 8, 8, 32, 8, 8, 2", "'four', 3, 16, 4, 32, 8, 8, 2",
 		"'four', 4, 16, 4, 1, 8, 8, 2")
-	const verdicts = "SELECT memory_bound, gain_s, evidence LIKE '%in cache.' FROM _loop_advice() " +
+	const verdicts = advised + "SELECT memory_bound, gain_s, evidence LIKE '%in cache.' FROM advised_loops " +
 		"WHERE run = 'four' ORDER BY loop_id"
 
 	db.given("runs", "run, workers, wall_s, scaling", "'one', 1, 30, 'strong'", "'four', 4, 20, 'strong'")
 	db.want(verdicts, "true|NULL|false", "false|1|false", "false|2|false", "false|2|true")
-	db.want("SELECT evidence FROM _loop_advice() WHERE memory_bound",
+	db.want(advised+"SELECT evidence FROM advised_loops WHERE memory_bound",
 		"Memory is the likelier limit: it does 0.0625 operations a byte, and its work grows 2x from 1 to 4 workers.")
 
 	db.given("runs", "run, workers, wall_s, scaling", "'one', 1, 30, 'weak'", "'four', 4, 20, 'weak'")
@@ -80,15 +83,15 @@ func TestRemedyIsTheReportsOwnWhereItFits(t *testing.T) {
 	db.given("advice", "loop_id, source, severity, title, text, remedy",
 		`1, 'static', 'high', 'Vectorization', 'No.', E'Try another compiler\nrecompile with fassociative-math for sums.'`,
 		"2, 'static', 'high', 'CALL instructions', 'Calls: unknown (1), add_atomic@plt (2).', 'Inline.'")
-	db.want("SELECT evidence, remedy FROM _loop_advice() ORDER BY loop_id",
+	db.want(advised+"SELECT evidence, remedy FROM advised_loops ORDER BY loop_id",
 		"It is not fully vectorised.|Recompile with fassociative-math for sums.",
 		"It calls add_atomic.|Replace its atomic updates with a reduction, or with a private copy for each thread.")
 }
 
 func TestAdviceOnRealLoops(t *testing.T) {
 	db := loaded(t, fixture.Real(t, "2.10/amg-mpi"), fixture.Real(t, "2026.0/mg/omp-aocc"))
-	db.want("SELECT cause, kind FROM _loop_advice() WHERE loop_id = 1472", "dependency|NULL")
+	db.want(advised+"SELECT cause, kind FROM advised_loops WHERE loop_id = 1472", "dependency|NULL")
 	db.want("SELECT location FROM _loops() WHERE loop_id = 23 AND short_name = 'zran3'", "mg.cpp:1175-1184")
 	db.want("SELECT location FROM hotspots() WHERE function LIKE 'zran3(%' LIMIT 1", "mg.cpp:1117-1248")
-	db.want("SELECT max(length(evidence)) <= 140, max(length(remedy)) <= 140 FROM _loop_advice()", "true|true")
+	db.want(advised+"SELECT max(length(evidence)) <= 140, max(length(remedy)) <= 140 FROM advised_loops", "true|true")
 }

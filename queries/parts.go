@@ -19,7 +19,8 @@ const (
 // A part is a comment that describes it, and then one SELECT. The descriptions go into the header, each after its
 // file's name. The SELECTs are joined by the names of their columns, so that one may leave out what it does not know.
 // Each gains the column part, with its file's name.
-func withParts(folder fs.FS, name, text string) (string, error) {
+// The parts that keep refuses are left out; nil keeps all.
+func withParts(folder fs.FS, name, text string, keep func(part string) bool) (string, error) {
 	if !strings.Contains(text, partsLine) {
 		return text, nil
 	}
@@ -35,12 +36,33 @@ func withParts(folder fs.FS, name, text string) (string, error) {
 			return "", err
 		}
 		part := strings.TrimSuffix(path.Base(file), ".sql")
+		if keep != nil && !keep(part) {
+			continue
+		}
 		description, body := splitPart(string(content))
 		descriptions.WriteString("-- " + part + ": " + description + "\n")
 		selects = append(selects, "    SELECT "+sqltext.Quote(part)+" AS part, * FROM (\n"+indent(body)+"    )\n")
 	}
 	text = strings.Replace(text, descriptionsLine, descriptions.String(), 1)
 	return strings.Replace(text, partsLine, strings.Join(selects, "    UNION ALL BY NAME\n"), 1), nil
+}
+
+// advisedRuns is how a query chooses the runs that it advises on.
+const advisedRuns = "_advised($versions, $which)"
+
+// OnRuns returns a canned query, or a file such as "why/code", for runs from _advised that are already in a table.
+// It has only the parts that keep accepts, as in withParts. Planning is most of its time, and this plans less.
+func OnRuns(name, table string, keep func(part string) bool) *Query {
+	text, err := withParts(canned, name, Internal(name), keep)
+	if err != nil {
+		panic(err) // The files are part of the program, and tests run them all.
+	}
+	q, err := Parse(path.Base(name), "", text)
+	if err != nil {
+		panic(err)
+	}
+	q.Text = strings.ReplaceAll(q.Text, advisedRuns, table)
+	return q
 }
 
 // splitPart returns the comment that a part starts with, as one line, and the SQL after it.

@@ -13,7 +13,7 @@ func TestNewKindIsOneFile(t *testing.T) {
 		"q/first.sql":  {Data: []byte("-- what it is,\n-- on two lines.\nSELECT 1 -- a remark\n")},
 		"q/second.sql": {Data: []byte("-- another.\nSELECT 2;\n")},
 	}
-	got, err := withParts(folder, "q", "-- Which?\n"+descriptionsLine+"FROM (\n"+partsLine+")\n")
+	got, err := withParts(folder, "q", "-- Which?\n"+descriptionsLine+"FROM (\n"+partsLine+")\n", nil)
 	want := `-- Which?
 -- first: what it is, on two lines.
 -- second: another.

@@ -111,7 +111,7 @@ func Canned(name string) *Query {
 	if err != nil || strings.Contains(name, "/") {
 		return nil
 	}
-	text, err := withParts(canned, name, string(content))
+	text, err := withParts(canned, name, string(content), nil)
 	if err != nil {
 		return nil
 	}

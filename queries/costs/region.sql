@@ -2,7 +2,7 @@
 SELECT app, report, run,
        concat_ws(' ', coalesce(short_name, 'a parallel region'), CASE WHEN is_twin THEN '(' || address || ')' END)
            AS target,
-       location, time_s, function,
+       location, time_s, function, short_name,
        printf('Threads wait for %.0f%% of this parallel region.', 100 * sync_s / nullif(time_s, 0)) AS evidence,
        CASE WHEN sync_s >= time_s / 10 THEN 'Try another schedule or chunk size, or nowait.'
             ELSE 'Profile its functions and loops to see why it takes so long.' END AS remedy,

@@ -8,8 +8,7 @@ FROM (
     FROM _growth('hot_functions') JOIN hot_functions USING (app, report, run, code_key)
     GROUP BY app, report, run, code_key, growth_s, on_growth
     UNION ALL
-    SELECT app, report, run, target, function, growth_s, on_growth
-    FROM hot_loops
-    JOIN _loop_growth('hot_loops', 'chosen') USING (app, report, run, module, loop_id)
-    ANTI JOIN hot_functions USING (app, report, run)
+    SELECT app, report, run, target, function, growth_s, _grows(work_s, base_work_s, workers, base_workers)
+    FROM hot_loops ANTI JOIN hot_functions USING (app, report, run)
+    WHERE growth_s > 0
 )

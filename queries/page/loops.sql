@@ -2,7 +2,7 @@
 --
 -- column total, hot: how many loops the run has, and how many of them are hot
 WITH shown_runs AS MATERIALIZED (
-    FROM runs SEMI JOIN _shown USING (app, report, run)
+    FROM _advised('all', 'all') SEMI JOIN _shown USING (app, report, run)
 ), ranked AS (
     SELECT *, coalesce(wall_pct >= 1 OR coverage_pct >= 1, false) AS is_hot,
            coalesce(coalesce(cycles, vectorization_pct, speedup_fully_vectorized, stride_1) >= 0, false) AS is_analysed,

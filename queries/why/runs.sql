@@ -21,7 +21,7 @@ WITH chosen AS MATERIALIZED (
     FROM shares
     GROUP BY app, report, run
 )
-SELECT app, report, run, runs, workers, wall_s, coalesce(wall_estimated, false) AS wall_estimated, roles
+SELECT app, report, run, runs, workers, wall_s, coalesce(wall_estimated, false) AS wall_estimated, roles, version
 FROM chosen
 JOIN (SELECT report, count(*) AS runs FROM runs GROUP BY report) USING (report)
 LEFT JOIN roles USING (app, report, run)

@@ -76,6 +76,7 @@ func (r *Result) start(ctx context.Context, values Params) (hasRows bool, err er
 	if sqltext.IsQuery(r.source) {
 		return true, nil
 	}
+	r.session.mayHaveOwnState = true
 	if err := r.guardCopy(); err != nil {
 		return false, err
 	}

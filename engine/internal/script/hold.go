@@ -161,6 +161,12 @@ func (r *Result) Keep(ctx context.Context) error {
 	return nil
 }
 
+// Table computes the rows once, and returns the table that holds them until the result is discarded.
+func (r *Result) Table(ctx context.Context) (string, error) {
+	err := r.hold(ctx)
+	return inTemp(r.table), err
+}
+
 // Discard says that the result will not be used again, so that its rows
 // can be freed without waiting for the garbage collector.
 func (r *Result) Discard() {

@@ -66,8 +66,9 @@ func (r *Result) wrap(before, after string) {
 
 // bind returns SQL that has the result's source in it, with its arguments. DuckDB binds
 // a statement with parameters twice and allows none in a PIVOT, so there they become constants.
+// They do in a canned query too, whose binding is much of its time.
 func (r *Result) bind(statement string) (string, arguments) {
-	if r.traits.bindsOnce() {
+	if r.traits.bindsOnce() || r.Query.IsCanned() {
 		return r.args.inline(statement), nil
 	}
 	return statement, r.args

@@ -24,6 +24,10 @@ type Session struct {
 	mayBeInTransaction   bool
 	mayBeUnordered       bool
 	mayHaveOtherDatabase bool
+	// mayHaveOwnState is set by a statement that is no query. It may have begun a transaction, or hidden a table.
+	mayHaveOwnState bool
+
+	twin *Session
 }
 
 // NewSession returns the session of a database. A database must have no other.
@@ -39,6 +43,7 @@ func (s *Session) Query(ctx context.Context, query string, args ...any) (*sql.Ro
 	// Each is prepared in its turn, since one may undo what was made ready for the next.
 	statements, _ := sqltext.Split(query)
 	for i, statement := range statements {
+		s.mayHaveOwnState = s.mayHaveOwnState || !sqltext.IsQuery(statement.Text)
 		found := s.traitsOf(statement.Text, args)
 		if err := s.prepareWithViews(ctx, statement.Text, found); err != nil {
 			return nil, err

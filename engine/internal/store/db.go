@@ -40,6 +40,7 @@ type DB struct {
 	options Options
 	pool    *sql.DB
 	conn    *sql.Conn // There is only one, since USE, macros and temporary tables belong to it.
+	twin    *sql.Conn // nil until Twin is called
 
 	file      *storeFile // nil in memory
 	hasLocal  bool       // the tables exist in memory
@@ -98,6 +99,9 @@ func (db *DB) Close() error {
 	if db.file != nil && db.file.attached && db.options.Mode != ReadOnly {
 		db.rollback()
 		err = db.Release()
+	}
+	if db.twin != nil {
+		err = errors.Join(err, db.twin.Close())
 	}
 	err = errors.Join(err, db.conn.Close(), db.pool.Close())
 	if db.file != nil {
