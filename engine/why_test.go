@@ -131,3 +131,27 @@ func TestWhyMasksSecretsThatWereStored(t *testing.T) {
 		t.Errorf("got %s, %v", text, err)
 	}
 }
+
+// Why reads through a second connection while it can, which must never see other rows than the first.
+func TestWhySeesWhatItsConnectionSees(t *testing.T) {
+	db := experiments(t, map[string]madeup.Experiment{"a": madeup.Solver()})
+	wantCosts := func(when string, want bool) {
+		t.Helper()
+		all, err := db.Why(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		kinds := map[string]bool{}
+		for _, cost := range all[0].Costs {
+			kinds[cost.Kind] = true
+		}
+		if kinds["program"] != want || kinds["library"] != want {
+			t.Errorf("%s, the kinds are %v", when, kinds)
+		}
+	}
+	wantCosts("at first", true)
+	db.rows("BEGIN; DELETE FROM functions; DELETE FROM categories")
+	wantCosts("in a transaction", false)
+	db.rows("ROLLBACK")
+	wantCosts("after it", true)
+}

@@ -42,18 +42,19 @@ func (w *whyReader) runs(ctx context.Context, others ...*whyQuery) ([]Diagnosis,
 
 // overview returns the diagnoses with their doubts, budget and costs.
 func (w *whyReader) overview(ctx context.Context) ([]Diagnosis, error) {
-	// The libraries take about as long to plan as all other costs.
-	ofCode := &whyQuery{name: "costs", keep: func(part string) bool { return part != "library" }}
-	ofLibraries := &whyQuery{name: "costs", keep: func(part string) bool { return part == "library" }}
+	// These two kinds share what they read, and take about as long to plan as all the others.
+	isCode := func(kind string) bool { return kind == "program" || kind == "loop" }
+	ofCode := &whyQuery{name: "costs", keep: isCode}
+	ofRest := &whyQuery{name: "costs", keep: func(kind string) bool { return !isCode(kind) }}
 	ofDoubts := &whyQuery{name: "doubts"}
 	ofBudget := &whyQuery{name: "why/budget"}
-	all, mask, err := w.runs(ctx, ofCode, ofLibraries, ofDoubts, ofBudget)
+	all, mask, err := w.runs(ctx, ofCode, ofRest, ofDoubts, ofBudget)
 	if err != nil {
 		return nil, err
 	}
 	doubts, doubtsErr := byRun[Doubt](mask, ofDoubts)
 	budgets, budgetsErr := byRun[BudgetPart](mask, ofBudget)
-	costs, costsErr := byRun[Cost](mask, ofCode, ofLibraries)
+	costs, costsErr := byRun[Cost](mask, ofCode, ofRest)
 	for i := range all {
 		d := &all[i]
 		d.Doubts = orEmpty(doubts[d.key()])

@@ -56,6 +56,13 @@ func (w *whyReader) read(ctx context.Context, all ...*whyQuery) error {
 	if err != nil {
 		return err
 	}
+	if len(sessions) > 1 {
+		restore, err := w.db.store.ShareCores(ctx)
+		if err != nil {
+			return err
+		}
+		defer restore()
+	}
 	waiting := make(chan *whyQuery, len(all))
 	for _, q := range all {
 		waiting <- q

@@ -7,7 +7,7 @@ import (
 	"github.com/perfql/perfql/internal/sqltext"
 )
 
-// ShareCores leaves half the cores to the parsers until restore is called.
+// ShareCores leaves half the cores to the parsers, or to a twin, until restore is called.
 // DuckDB's threads spin while they wait for each other, so they run badly on cores that are busy.
 func (db *DB) ShareCores(ctx context.Context) (restore func(), err error) {
 	threads, err := db.Integer(ctx, "SELECT current_setting('threads')")
