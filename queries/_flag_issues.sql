@@ -32,7 +32,8 @@ WITH cleaned AS (
            flags.list_filter(lambda f: regexp_full_match(f, '-g[0-3]?|-debug|-G0'))[-1] AS debugging,
            flags.list_filter(lambda f: regexp_full_match(f, '-march=.+|-tp=.+'))[-1] AS architecture,
            flags.list_filter(lambda f: regexp_full_match(f, '-mcpu=.+|-hcpu=.+'))[-1] AS processor,
-           flags.list_filter(lambda f: regexp_full_match(f, '-m(avx(2|512[a-z0-9]+|10\..+)?|fma|no-avx)'))[-1] AS extension,
+           flags.list_filter(lambda f: regexp_full_match(f, '-m(avx(2|512[a-z0-9]+|10\..+)?|fma|no-avx)'))[-1]
+               AS extension,
            -- After -x comes one of Intel's processors, unless it is a language.
            flags.list_filter(lambda f: regexp_full_match(f, '-a?x[A-Za-z].*|-fast') AND NOT regexp_full_match(
                f, '-x(none|(c|c\+\+|f77|f95|objective|assembler)(-.*)?)'))[-1] AS intel_target,

@@ -67,12 +67,12 @@ func TestMemoryLimitsALoopWhoseWorkGrows(t *testing.T) {
 	const verdicts = advised + "SELECT memory_bound, gain_s, evidence LIKE '%in cache.' FROM advised_loops " +
 		"WHERE run = 'four' ORDER BY loop_id"
 
-	db.given("runs", "run, workers, wall_s, scaling", "'one', 1, 30, 'strong'", "'four', 4, 20, 'strong'")
+	db.given("runs", "run, config, workers, wall_s, scaling", "'one', 'a', 1, 30, 'strong'", "'four', 'b', 4, 20, 'strong'")
 	db.want(verdicts, "true|NULL|false", "false|1|false", "false|2|false", "false|2|true")
 	db.want(advised+"SELECT evidence FROM advised_loops WHERE memory_bound",
 		"Memory is the likelier limit: it does 0.0625 operations a byte, and its work grows 2x from 1 to 4 workers.")
 
-	db.given("runs", "run, workers, wall_s, scaling", "'one', 1, 30, 'weak'", "'four', 4, 20, 'weak'")
+	db.given("runs", "run, config, workers, wall_s, scaling", "'one', 'a', 1, 30, 'weak'", "'four', 'b', 4, 20, 'weak'")
 	db.want(verdicts, "false|2|false", "false|1|false", "false|2|false", "false|2|true")
 }
 
