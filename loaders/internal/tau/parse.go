@@ -22,10 +22,7 @@ const (
 	maxValue = 1e30
 )
 
-var (
-	firstLine = regexp.MustCompile(`^(\d{1,9}) templated_functions(?:_MULTI_([^\r\n]+))?[ \r]*(?:\n|$)`)
-	attribute = regexp.MustCompile(`<name>([^<]*)</name>\s*<value>([^<]*)</value>`)
-)
+var firstLine = regexp.MustCompile(`^(\d{1,9}) templated_functions(?:_MULTI_([^\r\n]+))?[ \r]*(?:\n|$)`)
 
 // row is a timer or a path of timers in one thread.
 type row struct {
@@ -59,10 +56,7 @@ func parse(file string, r io.Reader, add func(row)) (header, error) {
 	if !p.next() {
 		return header{}, p.ended()
 	}
-	h := header{metric: cmp.Or(strings.TrimSpace(first[2]), "TIME"), metadata: map[string]string{}}
-	for _, m := range attribute.FindAllStringSubmatch(p.lines.Text(), -1) {
-		h.metadata[html.UnescapeString(m[1])] = html.UnescapeString(m[2])
-	}
+	h := header{metric: cmp.Or(strings.TrimSpace(first[2]), "TIME"), metadata: parseMetadata(p.lines.Text())}
 	for range integer(first[1]).V {
 		if !p.next() {
 			return h, p.ended()
@@ -74,6 +68,21 @@ func parse(file string, r io.Reader, add func(row)) (header, error) {
 		add(r)
 	}
 	return h, p.finish()
+}
+
+// parseMetadata returns each name that has plain text as its value. Every thread's file has some hundred.
+func parseMetadata(line string) map[string]string {
+	attributes := strings.Split(line, "<name>")[1:]
+	metadata := make(map[string]string, len(attributes))
+	for _, attribute := range attributes {
+		name, rest, _ := strings.Cut(attribute, "</name>")
+		rest, opens := strings.CutPrefix(strings.TrimSpace(rest), "<value>")
+		value, _, closes := strings.Cut(rest, "</value>")
+		if opens && closes && !strings.Contains(name, "<") && !strings.Contains(value, "<") {
+			metadata[html.UnescapeString(name)] = html.UnescapeString(value)
+		}
+	}
+	return metadata
 }
 
 // finish checks that the timers end where the first line says, and that the user events are all there.

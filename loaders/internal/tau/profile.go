@@ -84,7 +84,10 @@ func (p *profile) read(ctx context.Context, input *format.Input, m *metric, file
 	m.name = h.metric
 	t.metadata = h.metadata
 	if len(m.threads) > 0 { // Only the first is kept whole, since a run may have many thousands.
-		t.metadata = map[string]string{hostKey: h.metadata[hostKey], processKey: h.metadata[processKey]}
+		t.metadata = map[string]string{
+			hostKey:    strings.Clone(h.metadata[hostKey]),
+			processKey: strings.Clone(h.metadata[processKey]),
+		}
 	}
 	m.threads = append(m.threads, t)
 	return nil
