@@ -1,41 +1,62 @@
 package callgrind
 
-// cycles returns, for each function that can call itself through others, one function that stands for its cycle.
-// It finds the strongly connected components by Kosaraju's method.
-func cycles(functions []*function, edges []*edge) map[*function]*function {
-	callees := map[*function][]*function{}
-	callers := map[*function][]*function{}
+import (
+	"slices"
+
+	"github.com/perfql/perfql/loaders/internal/calltree"
+)
+
+// cycle is a number for functions that can call themselves through each other.
+type cycle int
+
+// noCycle is that of any other function.
+const noCycle cycle = 0
+
+// markCycles sets each function's cycle. It finds the strongly connected components by Kosaraju's method.
+func markCycles(functions []*function, edges []*edge) {
+	callees := newWalk(len(functions))
+	callers := newWalk(len(functions))
 	for _, e := range edges {
-		callees[e.caller] = append(callees[e.caller], e.callee)
-		callers[e.callee] = append(callers[e.callee], e.caller)
+		callees.link(e.caller.id, e.callee.id)
+		callers.link(e.callee.id, e.caller.id)
 	}
-	var order []*function
-	seen := map[*function]bool{}
+	var order []calltree.FrameID
 	for _, f := range functions {
-		order = appendReached(order, f, callees, seen)
+		order = callees.appendReached(order, f.id)
 	}
-	cycleOf := map[*function]*function{}
-	clear(seen)
-	for i := len(order) - 1; i >= 0; i-- {
-		component := appendReached(nil, order[i], callers, seen)
+	last := noCycle
+	for _, id := range slices.Backward(order) {
+		component := callers.appendReached(nil, id)
 		if len(component) < 2 {
 			continue
 		}
+		last++
 		for _, member := range component {
-			cycleOf[member] = order[i]
+			functions[member].cycle = last
 		}
 	}
-	return cycleOf
 }
 
-// appendReached appends the functions not yet seen that f leads to, each after those that it leads to.
-func appendReached(list []*function, f *function, next map[*function][]*function, seen map[*function]bool) []*function {
-	if seen[f] {
+// walk goes through the calls in one direction, and comes to each function once.
+type walk struct {
+	next [][]calltree.FrameID
+	seen []bool
+}
+
+func newWalk(functions int) walk {
+	return walk{next: make([][]calltree.FrameID, functions), seen: make([]bool, functions)}
+}
+
+func (w walk) link(from, to calltree.FrameID) { w.next[from] = append(w.next[from], to) }
+
+// appendReached appends the functions not yet seen that one leads to, each after those that it leads to.
+func (w walk) appendReached(list []calltree.FrameID, id calltree.FrameID) []calltree.FrameID {
+	if w.seen[id] {
 		return list
 	}
-	seen[f] = true
-	for _, other := range next[f] {
-		list = appendReached(list, other, next, seen)
+	w.seen[id] = true
+	for _, other := range w.next[id] {
+		list = w.appendReached(list, other)
 	}
-	return append(list, f)
+	return append(list, id)
 }

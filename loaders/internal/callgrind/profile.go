@@ -19,14 +19,12 @@ type profile struct {
 	threads   map[calltree.ThreadID]bool
 	processes map[int64]bool
 
-	functions []*function
-	byNames   map[schema.Names]*function
+	functions []*function // By id. Each is one frame of the tree.
 	instances map[printedName]*instance
 	// marksRecursion is set once a name shows that the writer tells inner calls from the outermost.
 	marksRecursion bool
 
-	edges  []*edge
-	bySite map[site]*edge
+	edges []*edge
 }
 
 type printedName struct{ object, name string }
@@ -37,13 +35,16 @@ type place struct {
 }
 
 type function struct {
+	id       calltree.FrameID
 	names    schema.Names
 	source   schema.Source
 	own      []float64    // For each event.
 	byThread []threadCost // In the order of the parts, so a thread may be there again.
 	calls    schema.Int
+	bySite   map[site]*edge // The calls that it makes.
 	// outermost is the cost of the function's outermost calls, which includes the inner ones.
 	outermost float64
+	cycle     cycle
 }
 
 type threadCost struct {
@@ -57,12 +58,14 @@ type instance struct {
 	isInner bool
 }
 
+// site is where a function calls another.
 type site struct {
-	caller, callee *function
+	callee *function
 	place
 }
 
 type edge struct {
+	caller *function
 	site
 	calls int64
 	cost  schema.Float // It leaves out the calls that may be within another call from the same site.
@@ -73,9 +76,7 @@ func newProfile() *profile {
 		tree:      calltree.New(),
 		threads:   map[calltree.ThreadID]bool{},
 		processes: map[int64]bool{},
-		byNames:   map[schema.Names]*function{},
 		instances: map[printedName]*instance{},
-		bySite:    map[site]*edge{},
 	}
 }
 
@@ -137,13 +138,12 @@ func (p *profile) withoutSuffix(printed string) (name string, isInner bool) {
 }
 
 func (p *profile) function(names schema.Names) *function {
-	f := p.byNames[names]
-	if f == nil {
-		f = &function{names: names, own: make([]float64, len(p.first.events))}
-		p.byNames[names] = f
+	id := p.tree.Frame(calltree.Frame{Names: names})
+	if int(id) == len(p.functions) {
+		f := &function{id: id, names: names, own: make([]float64, len(p.first.events)), bySite: map[site]*edge{}}
 		p.functions = append(p.functions, f)
 	}
-	return f
+	return p.functions[id]
 }
 
 func (c *instance) addOwn(thread calltree.ThreadID, costs []float64) {
@@ -174,14 +174,14 @@ func (f *function) addSource(functionFile string, at place) {
 }
 
 func (p *profile) addCall(caller, callee *instance, at place, calls int64, cost float64) error {
-	key := site{caller.function, callee.function, at}
-	e := p.bySite[key]
+	key := site{callee.function, at}
+	e := caller.bySite[key]
 	if e == nil {
 		if len(p.edges) >= MaxCallSites {
 			return fmt.Errorf("there are more call sites than the limit of %d", MaxCallSites)
 		}
-		e = &edge{site: key}
-		p.bySite[key] = e
+		e = &edge{caller: caller.function, site: key}
+		caller.bySite[key] = e
 		p.edges = append(p.edges, e)
 	}
 	e.calls += calls

@@ -22,16 +22,15 @@ func (p *profile) run() *schema.Run {
 	p.writeOwnCosts(run)
 
 	// Without marks of recursion, the calls within a cycle count the same cost an unknown number of times.
-	var cycleOf map[*function]*function
 	if !p.marksRecursion {
-		cycleOf = cycles(p.functions, p.edges)
+		markCycles(p.functions, p.edges)
 	}
 	for i := range run.Functions {
 		row := &run.Functions[i]
-		f := p.byNames[row.Names]
+		f := p.function(row.Names)
 		row.Source = f.source
 		row.Calls = f.calls
-		if len(p.edges) > 0 && cycleOf[f] == nil {
+		if len(p.edges) > 0 && f.cycle == noCycle {
 			// A function that was running when counting began may have inner calls alone.
 			row.WithCallees = share(max(f.outermost, f.own[0]), total)
 		}
@@ -39,7 +38,7 @@ func (p *profile) run() *schema.Run {
 	run.CallEdges = slices.Grow(run.CallEdges, len(p.edges))
 	for _, e := range p.edges {
 		row := e.row()
-		inCycle := cycleOf[e.caller] != nil && cycleOf[e.caller] == cycleOf[e.callee]
+		inCycle := e.caller.cycle != noCycle && e.caller.cycle == e.callee.cycle
 		if e.cost.Valid && !inCycle {
 			row.Coverage = share(e.cost.V, total)
 		}
@@ -75,11 +74,12 @@ func (p *profile) writeFacts(run *schema.Run) {
 func (p *profile) writeOwnCosts(run *schema.Run) {
 	_, factor := unitOf(run.Event)
 	for _, f := range p.functions {
-		stack := []calltree.FrameID{p.tree.Frame(calltree.Frame{Names: f.names})}
+		stack := []calltree.FrameID{f.id}
 		for _, part := range f.byThread {
 			p.tree.Add(part.thread, stack, part.cost*factor)
 		}
 	}
+	run.Functions = slices.Grow(run.Functions, len(p.functions))
 	p.tree.Fill(run)
 	for _, f := range p.functions {
 		if f.own[0] > 0 {
