@@ -56,7 +56,8 @@ func writeTextReport(out io.Writer) {
 	banner("1.2  -  Global Metrics")
 	fmt.Fprint(out, "  Total Time:\t100.00 s\n")
 	banner("3.1  -  Top 10 Functions")
-	fmt.Fprint(out, "   Function | Module | Coverage (%) | Time (s) |\n  ----------+--------+--------------+----------+\n")
+	fmt.Fprint(out, "   Function | Module | Coverage (%) | Time (s) |\n")
+	fmt.Fprint(out, "  ----------+--------+--------------+----------+\n")
 	for i := range logFunctions {
 		share := 2*(logFunctions-i) - 1
 		fmt.Fprintf(out, "   kernel_%d | solver | %d | %d.00 |\n", i, share, share)

@@ -43,6 +43,29 @@ var pageChecks = []struct{ what, loaded, inPages string }{
 		inPages: `SELECT sum(len(regexp_extract_all(content, '<tr[^>]* id="_tr_[0-9]')))
 			FROM read_text('%s/**/fcts_and_loops.html')`,
 	},
+	{
+		what: "functions' pages",
+		loaded: `SELECT count(DISTINCT (report, module, function))
+			FROM (SELECT report, run, frames[-1] AS frame FROM call_paths WHERE len(frames) > 1)
+			JOIN call_frames USING (report, run, frame)`,
+		// A folder may have pages that no row of its tree leads to.
+		inPages: pagesBesideTrees("modals/fct_*.html") + ` WHERE contains(page.content, 'Coverage (%%)')
+			AND contains(tree.content,
+				'data-_p="' || regexp_extract(page.filename, '/fct_([^/]*?)(_callchains)?[.]html$', 1) || '"')`,
+	},
+	{
+		what:   "loops' pages",
+		loaded: `SELECT count(DISTINCT (report, module, loop_id)) FROM loops WHERE bytes_loaded IS NOT NULL`,
+		inPages: pagesBesideTrees("loops/*.html") + ` WHERE contains(page.content, 'Bytes loaded')
+			AND contains(tree.content, 'Loop ' || regexp_extract(page.filename, '([0-9]+)[.]html$', 1) || ' ')`,
+	},
+}
+
+// pagesBesideTrees starts a query that counts the pages in a folder, each joined with its report's tree.
+func pagesBesideTrees(pattern string) string {
+	return `SELECT count(*) FROM read_text('%[1]s/**/` + pattern + `') AS page
+		JOIN read_text('%[1]s/**/fcts_and_loops.html') AS tree
+		ON parse_dirpath(tree.filename) = parse_dirpath(parse_dirpath(page.filename))`
 }
 
 func (b *bench) consoleLog(title string) error {
@@ -85,7 +108,8 @@ func (b *bench) largeFile(title string, file largeFile) error {
 	var paths []string
 	var jobs []job
 	for _, size := range []int{file.size, file.size / 10} {
-		path, err := b.input(fmt.Sprint(file.name, "-", size), func(path string) error { return file.write(path, size) })
+		write := func(path string) error { return file.write(path, size) }
+		path, err := b.input(fmt.Sprint(file.name, "-", size), write)
 		if err != nil {
 			return err
 		}
