@@ -70,6 +70,10 @@ const loopsWithLua = `SELECT l.report, l.run, l.loop_id FROM FILES(_text.lua)` +
 
 // checkDetail checks that a database has the activity, advice, static analysis and call paths in a folder.
 func (b *bench) checkDetail(db, dir string) error {
+	dir, err := filepath.EvalSymlinks(dir) // The database has the reports' real paths.
+	if err != nil {
+		return err
+	}
 	var pairs []string
 	for _, ending := range []string{"lprof_slices.json", "summary_2.json", "_cqa.csv", "_text.json", "_text.lua"} {
 		pairs = append(pairs, "FILES("+ending+")", fmt.Sprintf(`(SELECT report, filename, content
