@@ -28,7 +28,9 @@ nearby|libm.so.6|20
 		INSERT INTO call_paths BY NAME SELECT *, ['?'] AS stack, len(frames) > 1 AS callers_known FROM ` + run + `,
 			(VALUES ([1, 2], 40), ([1, 2, 4, 5, 6], 20), ([1, 3, 4, 5, 6], 10), ([6], 10), ([1, 3, 7], 15), ([7], 5))
 			v(frames, coverage_pct);
-		INSERT INTO call_edges BY NAME SELECT *, 'main' AS caller, 'step' AS callee, 85 AS coverage_pct FROM ` + run + `;
+		INSERT INTO call_edges BY NAME SELECT *, 'app' AS caller_module, 'app' AS callee_module, 'a.c' AS file
+			FROM ` + run + `, (VALUES ('main', 'step', 5, 85), ('step', 'send', 10, 20), ('step', 'send', 11, 10))
+			v(caller, callee, line, coverage_pct);
 		INSERT INTO functions SELECT * REPLACE ('send' AS function, 'send' AS short_name, 0 AS coverage_pct,
 			0 AS active_threads, 30 AS with_callees_pct) FROM functions WHERE report = 'chains' AND function = 'step'`)
 }

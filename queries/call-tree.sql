@@ -16,23 +16,48 @@
 -- scope: report
 -- context: app, report, run, explained_pct
 -- optional: stack, app, run
-WITH seen_runs AS (FROM _seen($versions, false) WHERE seen),
-stacks AS (
-    SELECT app, report, run, [coalesce(step.short_name, '?') FOR step IN steps] AS names, coverage_pct
-    FROM _stacks('seen_runs')
-), nodes AS MATERIALIZED (
-    SELECT app, report, run, names[:depth] AS stack, _sum(coverage_pct) AS with_callees_pct,
-           _sum(if(depth = len(names), coverage_pct, 0)) AS own_pct
-    FROM (SELECT *, generate_subscripts(names, 1) AS depth FROM stacks)
-    GROUP BY app, report, run, stack
-    HAVING with_callees_pct >= $min_pct
+WITH RECURSIVE seen_runs AS (FROM _seen($versions, false) WHERE seen),
+numbered_runs AS MATERIALIZED (SELECT app, report, run, hash(report, run) AS run_id FROM seen_runs),
+seen_frames AS MATERIALIZED (FROM call_frames JOIN numbered_runs USING (app, report, run)),
+names AS MATERIALIZED (
+    SELECT name, row_number() OVER (ORDER BY name)::INTEGER AS step
+    FROM (SELECT DISTINCT unnest([coalesce(short_name, '?'), coalesce(module, '?')]) AS name FROM seen_frames)
+), named_frames AS MATERIALIZED (
+    FROM seen_frames JOIN names ON name = coalesce(short_name, '?')
+), paths AS (
+    -- Shares are decimals, so that their sums do not depend on how they were grouped.
+    SELECT run_id, list_resize(own, len(own) + ends_in_library::INTEGER, step) AS steps,
+           coverage_pct::DECIMAL(38, 15) AS share
+    FROM _stacks('named_frames') LEFT JOIN names ON name = coalesce(library_name, '?')
+), descent AS (
+    -- The paths go down a stretch of eight calls at a time, and only those go on whose branch is still large enough.
+    -- A branch is known by a hash of its steps, which is far cheaper to group by than their list.
+    SELECT run_id AS start, steps[:8] AS stretch, steps[9:] AS rest, hash(start, stretch) AS finish, share
+    FROM paths
+    UNION ALL
+    SELECT finish, rest[:8] AS next_stretch, rest[9:], hash(finish, next_stretch), share
+    FROM descent
+    WHERE len(rest) > 0 AND finish IN (SELECT finish FROM descent GROUP BY finish HAVING sum(share) >= $min_pct)
+), stretches AS (
+    SELECT start, stretch, sum(share) AS passing, sum(if(len(rest) = 0, share, 0)) AS ending
+    FROM descent GROUP BY start, stretch
+), branches AS (
+    SELECT hash(start, stretch[:depth]) AS branch, if(depth = 1, start, hash(start, stretch[:depth - 1])) AS parent,
+           stretch[depth] AS step, sum(passing)::DOUBLE AS with_callees_pct,
+           sum(if(depth = len(stretch), ending, 0))::DOUBLE AS own_pct
+    FROM (SELECT *, generate_subscripts(stretch, 1) AS depth FROM stretches)
+    GROUP BY branch, parent, step
+    HAVING sum(passing) >= $min_pct
+), named AS MATERIALIZED (
+    FROM branches JOIN names USING (step)
 ), placed AS (
-    -- A node sorts by its ancestors' shares and then its own, which puts it under its parent.
-    SELECT n.app, n.report, n.run, n.stack, n.with_callees_pct, n.own_pct,
-           list((-above.with_callees_pct, above.stack[-1]) ORDER BY depth) AS place
-    FROM (SELECT *, generate_subscripts(stack, 1) AS depth FROM nodes) n
-    JOIN nodes above ON above.report = n.report AND above.run = n.run AND above.stack = n.stack[:depth]
-    GROUP BY ALL
+    -- A branch sorts by its ancestors' shares and then its own, which puts it under its parent.
+    SELECT app, report, run, branch, with_callees_pct, own_pct, [name] AS stack, [(-with_callees_pct, name)] AS place
+    FROM numbered_runs JOIN named ON parent = run_id
+    UNION ALL
+    SELECT app, report, run, below.branch, below.with_callees_pct, below.own_pct, list_append(stack, name),
+           list_append(place, (-below.with_callees_pct, name))
+    FROM placed JOIN named below ON below.parent = placed.branch
 )
 SELECT app, report, run,
        concat(CASE WHEN len(stack) > 1 THEN repeat('  ', len(stack) - 2) || '└ ' END, stack[-1]) AS tree,

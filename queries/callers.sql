@@ -17,20 +17,70 @@
 -- subject: function, caller
 -- optional: app, calls, explained_pct, run
 WITH seen_runs AS (FROM _seen($versions, false) WHERE seen),
-calls AS MATERIALIZED (
-    SELECT DISTINCT app, report, run, path, coverage_pct, steps[depth].function AS function,
-           CASE WHEN depth > 1 THEN steps[depth - 1].function END AS caller,
-           CASE WHEN depth > 1 THEN steps[depth - 1].location END AS location
-    FROM (SELECT *, generate_subscripts(steps, 1) AS depth FROM _stacks('seen_runs'))
-), totals AS (
-    SELECT app, report, run, function, _sum(coverage_pct) AS total_pct,
-           100 * _sum(if(is_known, coverage_pct, 0)) / total_pct AS explained_pct
-    FROM (SELECT app, report, run, function, coverage_pct, bool_and(caller IS NOT NULL) AS is_known
-          FROM calls GROUP BY app, report, run, function, path, coverage_pct)
+numbered_runs AS MATERIALIZED (SELECT app, report, run, row_number() OVER () AS run_id FROM seen_runs),
+seen_frames AS MATERIALIZED (
+    SELECT *, coalesce(role, 'program') = 'program' AS is_program, _location(file, line, NULL) AS location
+    FROM call_frames JOIN numbered_runs USING (app, report, run)
+), holders AS MATERIALIZED (
+    -- A name may stand for functions of several modules, and for a library.
+    SELECT app, report, run, function, module, is_program FROM seen_frames
+    UNION
+    SELECT app, report, run, module, module, false FROM seen_frames WHERE NOT is_program
+), stored AS MATERIALIZED (
+    SELECT e.app, e.report, e.run, callee AS function, caller, _location(file, line, NULL) AS location,
+           min(coverage_pct) AS coverage_pct, count(*) = 1 AND bool_and(is_program) AS is_whole
+    FROM call_edges e JOIN holders h ON (h.app, h.report, h.run) = (e.app, e.report, e.run)
+        AND h.function IS NOT DISTINCT FROM caller AND h.module IS NOT DISTINCT FROM caller_module
+    GROUP BY ALL
+), plain AS MATERIALIZED (
+    -- call_edges and with_callees_pct have the answer for a name that stands for one function of the program, which no
+    -- library calls. Only the other functions, and the first and last step of each path, are sought in the paths.
+    SELECT app, report, run, function
+    FROM holders ANTI JOIN (FROM stored WHERE NOT is_whole) USING (app, report, run, function)
+    GROUP BY ALL HAVING count(*) = 1 AND bool_and(is_program)
+), numbered AS MATERIALIZED (
+    -- A step stands for a function and a location. It is negative if the function is sought.
+    SELECT *, dense_rank() OVER (ORDER BY report, run, function, location) * if(is_plain, 1, -1) AS step
+    FROM seen_frames LEFT JOIN (SELECT *, true AS is_plain FROM plain) USING (app, report, run, function)
+), steps AS MATERIALIZED (
+    SELECT DISTINCT step, function, location FROM numbered
+), outlines AS MATERIALIZED (
+    -- Paths that differ only in their plain calls become one.
+    SELECT row_number() OVER () AS outline, run_id, library_function,
+           [own[depth] FOR depth IN sought] AS callees, [own[depth - 1] FOR depth IN sought] AS callers,
+           if(ends_in_library, own[-1], NULL) AS library_caller, _sum(coverage_pct) AS coverage_pct
+    FROM (SELECT *, list_filter(generate_series(1, len(own)), lambda depth: own[depth] < 0 OR depth = 1) AS sought
+          FROM _stacks('numbered'))
+    GROUP BY run_id, callees, callers, library_function, library_caller
+), calls AS MATERIALIZED (
+    SELECT outline, run_id, function, caller, coverage_pct
+    FROM (SELECT *, unnest(callees) AS step, unnest(callers) AS caller FROM outlines) JOIN steps USING (step)
+    UNION
+    SELECT outline, run_id, library_function, library_caller, coverage_pct
+    FROM outlines WHERE library_function IS NOT NULL
+), sites AS MATERIALIZED (
+    SELECT app, report, run, found.function, steps.function AS caller, location, coverage_pct
+    FROM (SELECT run_id, function, caller, _sum(coverage_pct) AS coverage_pct FROM calls GROUP BY ALL) found
+    JOIN numbered_runs USING (run_id) LEFT JOIN steps ON step = found.caller
+    UNION ALL
+    SELECT app, report, run, function, caller, location, coverage_pct
+    FROM stored SEMI JOIN plain USING (app, report, run, function)
+), wholes AS (
+    SELECT app, report, run, function, whole_pct
+    FROM (SELECT run_id, function, _sum(coverage_pct) AS whole_pct
+          FROM (SELECT DISTINCT outline, run_id, function, coverage_pct FROM calls) GROUP BY ALL)
+    JOIN numbered_runs USING (run_id) ANTI JOIN plain USING (app, report, run, function)
+    UNION ALL
+    SELECT app, report, run, function, _sum(with_callees_pct)
+    FROM functions SEMI JOIN plain USING (app, report, run, function)
     GROUP BY app, report, run, function
-), sites AS (
-    SELECT app, report, run, function, caller, location, _sum(coverage_pct) AS coverage_pct
-    FROM calls GROUP BY app, report, run, function, caller, location
+), totals AS (
+    -- The calls add up to the whole, but for recursion and rounding. Only recursion should show in the shares.
+    SELECT app, report, run, function,
+           if(_sum(coverage_pct) < whole_pct + 1e-6, _sum(coverage_pct), whole_pct) AS total_pct,
+           100 * greatest(0, total_pct - _sum(if(caller IS NULL, coverage_pct, 0))) / total_pct AS explained_pct
+    FROM sites JOIN wholes USING (app, report, run, function)
+    GROUP BY app, report, run, function, whole_pct
 ), edges AS MATERIALIZED (
     FROM call_edges SEMI JOIN seen_runs USING (app, report, run) ANTI JOIN call_paths USING (app, report, run)
 ), ends AS MATERIALIZED (
@@ -61,4 +111,5 @@ calls AS MATERIALIZED (
 SELECT app, report, run, function, caller, location, 100 * coverage_pct / nullif(total_pct, 0) AS share_pct,
        coverage_pct, explained_pct, calls
 FROM answers JOIN seen_runs USING (app, report, run)
-ORDER BY family, version, run_index, run, app, total_pct DESC, function, coverage_pct DESC, caller, location
+ORDER BY family, version, run_index, run, app, round(total_pct, 9) DESC, function, round(coverage_pct, 9) DESC,
+         caller, location
