@@ -15,7 +15,7 @@ import (
 // writeFolded writes a line for each stack of names. Paths that differ only in their call sites share one.
 func writeFolded(w io.Writer, paths []path, measured weights) error {
 	sums := map[string]int64{}
-	safe := map[string]string{}
+	safe := map[*frame]string{}
 	var names []string
 	for i, p := range paths {
 		if measured.values[i] == 0 {
@@ -23,10 +23,12 @@ func writeFolded(w io.Writer, paths []path, measured weights) error {
 		}
 		names = names[:0]
 		for _, f := range p.frames {
-			if safe[f.function] == "" {
-				safe[f.function] = foldedName(f.function)
+			name, isKnown := safe[f]
+			if !isKnown {
+				name = foldedName(f.function)
+				safe[f] = name
 			}
-			names = append(names, safe[f.function])
+			names = append(names, name)
 		}
 		sums[strings.Join(names, ";")] += measured.values[i]
 	}

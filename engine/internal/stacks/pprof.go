@@ -14,14 +14,14 @@ type pprofBuilder struct {
 	profile   profile.Profile
 	mappings  map[string]*profile.Mapping
 	functions map[frame]*profile.Function
-	locations map[frame]*profile.Location
+	locations map[*frame]*profile.Location
 }
 
 func writePprof(w io.Writer, paths []path, measured weights) error {
 	b := &pprofBuilder{
 		mappings:  map[string]*profile.Mapping{},
 		functions: map[frame]*profile.Function{},
-		locations: map[frame]*profile.Location{},
+		locations: map[*frame]*profile.Location{},
 	}
 	b.profile.SampleType = []*profile.ValueType{{Type: measured.kind, Unit: measured.unit}}
 	for i, p := range paths {
@@ -29,6 +29,7 @@ func writePprof(w io.Writer, paths []path, measured weights) error {
 			continue
 		}
 		sample := &profile.Sample{Value: []int64{measured.values[i]}}
+		sample.Location = make([]*profile.Location, 0, len(p.frames))
 		for _, f := range slices.Backward(p.frames) { // pprof starts at the leaf.
 			sample.Location = append(sample.Location, b.location(f))
 		}
@@ -50,16 +51,18 @@ func (b *pprofBuilder) putProgramFirst() {
 	}
 }
 
-func (b *pprofBuilder) location(f frame) *profile.Location {
-	if b.locations[f] == nil {
-		b.locations[f] = &profile.Location{
+func (b *pprofBuilder) location(f *frame) *profile.Location {
+	location := b.locations[f]
+	if location == nil {
+		location = &profile.Location{
 			ID:      uint64(len(b.locations) + 1),
 			Mapping: b.mapping(f.module),
-			Line:    []profile.Line{{Function: b.function(f), Line: f.line}},
+			Line:    []profile.Line{{Function: b.function(*f), Line: f.line}},
 		}
-		b.profile.Location = append(b.profile.Location, b.locations[f])
+		b.locations[f] = location
+		b.profile.Location = append(b.profile.Location, location)
 	}
-	return b.locations[f]
+	return location
 }
 
 // function leaves the system name empty, since pprof shortens a name that equals it.

@@ -8,8 +8,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/duckdb/duckdb-go/v2"
-
 	"github.com/perfql/perfql/engine/internal/script"
 )
 
@@ -29,10 +27,11 @@ func WriteResult(ctx context.Context, r *script.Result, w io.Writer, format scri
 	db := r.Session()
 	var found callPaths
 	var run runKey
+	frames := map[string]*frame{}
 	scan := func(rows *sql.Rows) error {
 		var p path
 		var key runKey
-		var names duckdb.Composite[[]string]
+		var names []any // The driver gives a list in this form.
 		if err := rows.Scan(&names, &p.cost, &p.coverage, &key.report, &key.run); err != nil {
 			return err
 		}
@@ -41,8 +40,13 @@ func WriteResult(ctx context.Context, r *script.Result, w io.Writer, format scri
 				"choose one with WHERE report = '...' AND run = '...', or use export for a file of each")
 		}
 		run = key
-		for _, name := range names.Get() {
-			p.frames = append(p.frames, frame{function: name})
+		p.frames = make([]*frame, len(names))
+		for depth, item := range names {
+			name, _ := item.(string)
+			if frames[name] == nil {
+				frames[name] = &frame{function: name}
+			}
+			p.frames[depth] = frames[name]
 		}
 		found.paths = append(found.paths, p)
 		return nil

@@ -5,8 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 
-	"github.com/duckdb/duckdb-go/v2"
-
 	"github.com/perfql/perfql/engine/internal/exchange"
 	"github.com/perfql/perfql/engine/internal/script"
 )
@@ -54,7 +52,7 @@ func (r storedRun) read(ctx context.Context, db *script.Session) (callPaths, err
 }
 
 func (r storedRun) readPaths(ctx context.Context, db *script.Session) ([]path, error) {
-	frames := map[int64]frame{}
+	frames := map[int64]*frame{}
 	err := db.Each(ctx, func(rows *sql.Rows) error {
 		var number int64
 		var f frame
@@ -68,16 +66,17 @@ func (r storedRun) readPaths(ctx context.Context, db *script.Session) ([]path, e
 	var paths []path
 	err = db.Each(ctx, func(rows *sql.Rows) error {
 		var p path
-		var numbers duckdb.Composite[[]int64]
+		var numbers []any // The driver gives a list in this form.
 		if err := rows.Scan(&numbers, &p.cost, &p.coverage); err != nil {
 			return err
 		}
-		for _, number := range numbers.Get() {
-			f, known := frames[number]
-			if !known {
-				return fmt.Errorf("call_frames lacks the frame %d", number)
+		p.frames = make([]*frame, len(numbers))
+		for depth, item := range numbers {
+			number, isNumber := item.(int64)
+			p.frames[depth] = frames[number]
+			if !isNumber || p.frames[depth] == nil {
+				return fmt.Errorf("call_frames lacks the frame %v", item)
 			}
-			p.frames = append(p.frames, f)
 		}
 		paths = append(paths, p)
 		return nil
@@ -91,7 +90,7 @@ func (r storedRun) readFunctions(ctx context.Context, db *script.Session) ([]pat
 		var p path
 		var f frame
 		err := rows.Scan(&f.module, &f.function, &f.file, &f.line, &p.cost, &p.coverage)
-		p.frames = []frame{masked(f)}
+		p.frames = []*frame{masked(f)}
 		paths = append(paths, p)
 		return err
 	}, functionsQuery, r.report, r.run)
@@ -99,9 +98,9 @@ func (r storedRun) readFunctions(ctx context.Context, db *script.Session) ([]pat
 }
 
 // masked hides the secrets that an older perfql may have stored.
-func masked(f frame) frame {
+func masked(f frame) *frame {
 	f.module = exchange.RuleFor("call_frames", "module")("", f.module)
-	return f
+	return &f
 }
 
 // withRest adds a stack for the part of the run that the report does not list.
@@ -119,7 +118,7 @@ func (r storedRun) withRest(paths []path) []path {
 		return paths
 	}
 	return append(paths, path{
-		frames:   []frame{{function: "[not listed]"}},
+		frames:   []*frame{{function: "[not listed]"}},
 		cost:     sql.NullFloat64{Float64: rest / 100 * r.cost.Float64, Valid: r.cost.Valid},
 		coverage: sql.NullFloat64{Float64: rest, Valid: true},
 	})

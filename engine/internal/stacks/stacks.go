@@ -38,7 +38,8 @@ func (f frame) name() string { return cmp.Or(f.function, unknownName) }
 
 // path is a stack, the outermost caller first, with what its last frame cost.
 type path struct {
-	frames         []frame
+	// Paths share their frames, of which a large profile has tens of millions.
+	frames         []*frame
 	cost, coverage sql.NullFloat64
 }
 
