@@ -28,10 +28,13 @@ type step struct {
 	name   string
 }
 
+// threadID is a position in profile.threads.
+type threadID int32
+
 // place is a path in one thread.
 type place struct {
 	path   pathID
-	thread schema.Thread
+	thread threadID
 }
 
 // global is one item of a run's metadata.
@@ -42,16 +45,24 @@ type global struct {
 
 // profile is the sums of a file's records.
 type profile struct {
-	file    string
-	paths   []step
-	pathIDs map[step]pathID
-	columns []*column
-	values  int
-	globals map[string]global
+	file      string
+	paths     []step
+	pathIDs   map[step]pathID
+	threads   []schema.Thread
+	threadIDs map[schema.Thread]threadID
+	columns   []*column
+	values    int
+	globals   map[string]global
 }
 
 func newProfile(file string) *profile {
-	return &profile{file: file, paths: []step{{}}, pathIDs: map[step]pathID{}, globals: map[string]global{}}
+	return &profile{
+		file:      file,
+		paths:     []step{{}},
+		pathIDs:   map[step]pathID{},
+		threadIDs: map[schema.Thread]threadID{},
+		globals:   map[string]global{},
+	}
 }
 
 // record is what a reader has gathered of one record.
@@ -131,9 +142,12 @@ func (p *profile) add(r *record) error {
 	if len(names) > maxDepth {
 		return fmt.Errorf("a path has more than %d regions", maxDepth)
 	}
-	at := place{thread: r.thread}
+	var at place
 	for _, name := range names {
 		at.path = p.path(step{at.path, name})
+	}
+	if len(r.values) > 0 { // Only then does the limit on values bound the threads.
+		at.thread = p.thread(r.thread)
 	}
 	for _, v := range r.values {
 		if _, known := v.column.sums[at]; !known {
@@ -154,6 +168,16 @@ func (p *profile) path(s step) pathID {
 		id = pathID(len(p.paths))
 		p.pathIDs[s] = id
 		p.paths = append(p.paths, s)
+	}
+	return id
+}
+
+func (p *profile) thread(t schema.Thread) threadID {
+	id, known := p.threadIDs[t]
+	if !known {
+		id = threadID(len(p.threads))
+		p.threadIDs[t] = id
+		p.threads = append(p.threads, t)
 	}
 	return id
 }

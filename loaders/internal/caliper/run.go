@@ -61,13 +61,13 @@ func (p *profile) functionNames() []schema.Names {
 }
 
 // countThreads sets the ranks and threads that were seen, and reports whether the file tells them apart.
-func countThreads(run *schema.Run, main *column) bool {
+func (p *profile) countThreads(run *schema.Run, main *column) bool {
 	ranks := map[schema.Int]bool{}
-	threads := map[schema.Thread]bool{}
+	threads := map[threadID]bool{}
 	for _, at := range main.places {
 		threads[at.thread] = true
-		if at.thread.Rank.Valid {
-			ranks[at.thread.Rank] = true
+		if rank := p.threads[at.thread].Rank; rank.Valid {
+			ranks[rank] = true
 		}
 	}
 	if len(ranks) == 0 && run.Processes.V > 1 {
@@ -86,7 +86,7 @@ func countThreads(run *schema.Run, main *column) bool {
 }
 
 func (p *profile) fillCosts(run *schema.Run, main *column, names []schema.Names) {
-	threadsApart := countThreads(run, main)
+	threadsApart := p.countThreads(run, main)
 	tree := calltree.New()
 	tree.Rooted = true
 	frames := make([]calltree.FrameID, len(names))
@@ -104,7 +104,7 @@ func (p *profile) fillCosts(run *schema.Run, main *column, names []schema.Names)
 		slices.Reverse(stack)
 		thread := calltree.NoThread
 		if threadsApart {
-			thread = tree.Thread(at.thread)
+			thread = tree.Thread(p.threads[at.thread])
 		}
 		tree.Add(thread, stack, own[at])
 		excess += max(0, -own[at])
