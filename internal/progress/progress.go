@@ -20,7 +20,7 @@ type Meter struct {
 	total atomic.Int64
 
 	mutex sync.Mutex
-	open  []*reader
+	open  []*Task
 }
 
 type meterKey struct{}
@@ -57,9 +57,9 @@ func (m *Meter) Largest() (Position, bool) {
 		return Position{}, false
 	}
 	largest := m.open[0]
-	for _, r := range m.open {
-		if r.size > largest.size {
-			largest = r
+	for _, task := range m.open {
+		if task.size > largest.size {
+			largest = task
 		}
 	}
 	at := Position{Read: largest.read.Load(), Size: largest.size}
@@ -69,49 +69,65 @@ func (m *Meter) Largest() (Position, bool) {
 	return at, true
 }
 
+// Task is the way through one file or stream. Its zero value is one that no Meter knows of.
+type Task struct {
+	meter *Meter
+	size  int64
+	read  atomic.Int64
+}
+
+// Begin returns a task that is watched until its End.
+func Begin(ctx context.Context, size int64) *Task {
+	m := meterOf(ctx)
+	task := &Task{meter: m, size: size}
+	if m != nil {
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		m.open = append(m.open, task)
+	}
+	return task
+}
+
+// Reach tells how far a parser is in a file that it holds whole.
+func (t *Task) Reach(offset int) { t.read.Store(int64(offset)) }
+
+// End stops the watching.
+func (t *Task) End() {
+	if m := t.meter; m != nil {
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		m.open = slices.DeleteFunc(m.open, func(other *Task) bool { return other == t })
+	}
+}
+
 // Watch returns r such that the meter knows how far it has been read, until done is called.
 // The result is an io.ReaderAt if r is one.
 func Watch(ctx context.Context, r io.Reader, size int64) (watched io.Reader, done func()) {
-	m := meterOf(ctx)
-	if m == nil {
-		return r, func() {}
-	}
-	counted := &reader{source: r, size: size}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.open = append(m.open, counted)
-	done = func() { m.forget(counted) }
+	counted := reader{source: r, task: Begin(ctx, size)}
 	if file, ok := r.(io.ReaderAt); ok {
-		return readerAt{counted, file}, done
+		return readerAt{counted, file}, counted.task.End
 	}
-	return counted, done
-}
-
-func (m *Meter) forget(closed *reader) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.open = slices.DeleteFunc(m.open, func(r *reader) bool { return r == closed })
+	return counted, counted.task.End
 }
 
 type reader struct {
 	source io.Reader
-	size   int64
-	read   atomic.Int64
+	task   *Task
 }
 
-func (r *reader) Read(p []byte) (int, error) {
+func (r reader) Read(p []byte) (int, error) {
 	n, err := r.source.Read(p)
-	r.read.Add(int64(n))
+	r.task.read.Add(int64(n))
 	return n, err
 }
 
 type readerAt struct {
-	*reader
+	reader
 	file io.ReaderAt
 }
 
 func (r readerAt) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := r.file.ReadAt(p, offset)
-	r.read.Add(int64(n))
+	r.task.read.Add(int64(n))
 	return n, err
 }

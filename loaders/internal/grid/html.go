@@ -1,10 +1,13 @@
 package grid
 
 import (
+	"context"
 	"strings"
 	"sync"
 
 	"github.com/tdewolff/parse/v2"
+
+	"github.com/perfql/perfql/internal/progress"
 )
 
 // MaxPageCells limits the cells of a page, with those that spans cover.
@@ -41,14 +44,21 @@ func IsHTML(text string) bool {
 // A page that was cut short is an error. hintAttribute, in lower case, names the
 // attribute whose value becomes a Hint's ID; it may be empty.
 func HTML(file, text, hintAttribute string) (*Page, error) {
-	return readPage(file, text, hintAttribute, true)
+	return readPage(file, text, hintAttribute, true, new(progress.Task))
+}
+
+// WatchedHTML is HTML for a page that may be so large that a load shows the way through it.
+func WatchedHTML(ctx context.Context, file, text, hintAttribute string) (*Page, error) {
+	task := progress.Begin(ctx, int64(len(text)))
+	defer task.End()
+	return readPage(file, text, hintAttribute, true, task)
 }
 
 // lexerBuffers hold the lexer's copy of a page, which it changes. Nothing in a Page refers to one.
 var lexerBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // readPage is HTML with the choice to lex every attribute, which only tests make.
-func readPage(file, text, hintAttribute string, skipUnused bool) (*Page, error) {
+func readPage(file, text, hintAttribute string, skipUnused bool, task *progress.Task) (*Page, error) {
 	buffer, _ := lexerBuffers.Get().(*[]byte)
 	defer lexerBuffers.Put(buffer)
 	*buffer = append((*buffer)[:0], text...)
@@ -61,6 +71,7 @@ func readPage(file, text, hintAttribute string, skipUnused bool) (*Page, error) 
 		skipUnused:    skipUnused,
 		input:         parse.NewInputBytes((*buffer)[:len(text)]),
 		line:          1,
+		task:          task,
 	}
 	return reader.read()
 }

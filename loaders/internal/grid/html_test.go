@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/perfql/perfql/internal/progress"
 )
 
 var tableCases = []struct {
@@ -97,8 +99,8 @@ func FuzzSkippingAttributes(f *testing.F) {
 		f.Add("<table>" + c.rows + "</table>")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got, gotErr := readPage("f", text, "data-tip", true)
-		want, wantErr := readPage("f", text, "data-tip", false)
+		got, gotErr := readPage("f", text, "data-tip", true, new(progress.Task))
+		want, wantErr := readPage("f", text, "data-tip", false, new(progress.Task))
 		if !reflect.DeepEqual(got, want) || fmt.Sprint(gotErr) != fmt.Sprint(wantErr) {
 			t.Errorf("skipping gives %+v, %v; the lexer alone gives %+v, %v", got, gotErr, want, wantErr)
 		}

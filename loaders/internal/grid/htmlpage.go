@@ -10,6 +10,8 @@ import (
 
 	"github.com/tdewolff/parse/v2"
 	lexer "github.com/tdewolff/parse/v2/html"
+
+	"github.com/perfql/perfql/internal/progress"
 )
 
 // An element is a kind of tag, as far as its attributes and text are treated differently.
@@ -34,6 +36,7 @@ type pageReader struct {
 	input      *parse.Input
 	line       int // the line number at lineOffset
 	lineOffset int
+	task       *progress.Task
 
 	page    Page
 	prose   []byte
@@ -135,6 +138,7 @@ func (p *pageReader) startTable() error {
 
 // startRow also ends the row before it, because HTML lets a page leave </tr> out.
 func (p *pageReader) startRow() error {
+	p.task.Reach(p.input.Offset())
 	table := p.table()
 	if table == nil {
 		return nil

@@ -85,7 +85,7 @@ func (r *reader) expertGrids(in detailFolders) ([]*grid.Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gridsOf(file.String(), data)
+	return gridsOf(r.ctx, file.String(), data)
 }
 
 // noteMissingAnalysis warns if some of the analysed loops have their files and others do not, since those then

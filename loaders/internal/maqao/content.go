@@ -1,6 +1,7 @@
 package maqao
 
 import (
+	"context"
 	"runtime"
 	"runtime/debug"
 
@@ -33,7 +34,7 @@ func (r *reader) content(file files.Path) (fileContent, error) {
 	if err != nil {
 		return fileContent{}, err
 	}
-	content, err := contentOf(file.String(), data)
+	content, err := contentOf(r.ctx, file.String(), data)
 	r.reclaim(content.size)
 	return content, err
 }
@@ -51,7 +52,7 @@ func (r *reader) reclaim(fileSize int) {
 }
 
 // contentOf tells a workbook, a page and delimited text apart by their content.
-func contentOf(file string, data []byte) (fileContent, error) {
+func contentOf(ctx context.Context, file string, data []byte) (fileContent, error) {
 	content := fileContent{file: file, size: len(data)}
 	if isZip(data) {
 		var err error
@@ -63,7 +64,7 @@ func contentOf(file string, data []byte) (fileContent, error) {
 		content.text = text
 		return content, nil
 	}
-	page, err := grid.HTML(file, text, tooltipAttribute)
+	page, err := grid.WatchedHTML(ctx, file, text, tooltipAttribute)
 	if err != nil {
 		return content, err
 	}
@@ -73,8 +74,8 @@ func contentOf(file string, data []byte) (fileContent, error) {
 }
 
 // gridsOf returns all the rows in a file of any kind.
-func gridsOf(file string, data []byte) ([]*grid.Grid, error) {
-	content, err := contentOf(file, data)
+func gridsOf(ctx context.Context, file string, data []byte) ([]*grid.Grid, error) {
+	content, err := contentOf(ctx, file, data)
 	if err != nil {
 		return nil, err
 	}

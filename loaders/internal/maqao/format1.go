@@ -104,7 +104,7 @@ func (r *replay) readCSV(file files.Path) []byte {
 }
 
 func (r *replay) tablesIn(file files.Path, data []byte) (tables []vocab.Table) {
-	grids, err := gridsOf(file.String(), data)
+	grids, err := gridsOf(r.ctx, file.String(), data)
 	r.ok(err)
 	for _, g := range grids {
 		found, err := r.vocab.Read(g)
