@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"github.com/perfql/perfql/queries"
 )
 
 // runs reads some queries. It returns a diagnosis for each run that is chosen, with its facts and its shares by
@@ -42,10 +44,10 @@ func (w *whyReader) runs(ctx context.Context, others ...*whyQuery) ([]Diagnosis,
 
 // overview returns the diagnoses with their doubts, budget and costs.
 func (w *whyReader) overview(ctx context.Context) ([]Diagnosis, error) {
-	// These two kinds share what they read, and take about as long to plan as all the others.
-	isCode := func(kind string) bool { return kind == "program" || kind == "loop" }
-	ofCode := &whyQuery{name: "costs", keep: isCode}
-	ofRest := &whyQuery{name: "costs", keep: func(kind string) bool { return !isCode(kind) }}
+	ofCode, ofRest, err := w.costQueries(ctx)
+	if err != nil {
+		return nil, err
+	}
 	ofDoubts := &whyQuery{name: "doubts"}
 	ofBudget := &whyQuery{name: "why/budget"}
 	all, mask, err := w.runs(ctx, ofCode, ofRest, ofDoubts, ofBudget)
@@ -69,6 +71,19 @@ func (w *whyReader) overview(ctx context.Context) ([]Diagnosis, error) {
 		d.Budget = orEmpty(d.Budget)
 	}
 	return all, cmp.Or(doubtsErr, budgetsErr, costsErr)
+}
+
+// costQueries parts the kinds of cost into two queries that take about as long to plan.
+// It leaves out those that are only for runs without functions, unless there is such a run.
+func (w *whyReader) costQueries(ctx context.Context) (ofCode, ofRest *whyQuery, err error) {
+	bareRuns, err := w.db.Strings(ctx, queries.Internal("why/bare"))
+	isNeeded := func(kind string) bool {
+		return len(bareRuns) > 0 || !slices.Contains([]string{"loop", "region", "outside-regions"}, kind)
+	}
+	isCode := func(kind string) bool { return kind == "program" || kind == "loop" }
+	ofCode = &whyQuery{name: "costs", keep: func(kind string) bool { return isNeeded(kind) && isCode(kind) }}
+	ofRest = &whyQuery{name: "costs", keep: func(kind string) bool { return isNeeded(kind) && !isCode(kind) }}
+	return ofCode, ofRest, err
 }
 
 // byRun returns the rows of some queries for each run.

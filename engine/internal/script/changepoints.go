@@ -10,18 +10,16 @@ import (
 	"github.com/perfql/perfql/engine/internal/stats"
 )
 
-// changePointsName is the function by which queries/_changes.sql reaches package stats:
+// changePoints is the function by which queries/_changes.sql reaches package stats:
 //
 //	_change_points(run DOUBLE[], whole DOUBLE[], nights DOUBLE[][], amounts DOUBLE[][], sample DOUBLE, share DOUBLE)
 //
 // The arguments are those of stats.Series, with NULL for an unknown value. A function has a list in nights and
 // one in amounts, in any order; amounts of one night add up. The result is a list of the fields of stats.Change.
 // As in SQL's lists, nights and functions count from 1, so the run is code 0.
-const changePointsName = "_change_points"
-
 type changePoints struct{ config duckdb.ScalarFuncConfig }
 
-func newChangePoints() (*changePoints, error) {
+func newChangePoints() (duckdb.ScalarFunc, error) {
 	number, numberErr := duckdb.NewTypeInfo(duckdb.TYPE_DOUBLE)
 	integer, integerErr := duckdb.NewTypeInfo(duckdb.TYPE_BIGINT)
 	list, listErr := duckdb.NewListInfo(number)
@@ -63,7 +61,7 @@ func (f *changePoints) Executor() duckdb.ScalarFuncExecutor {
 	}}
 }
 
-var errListsDiffer = errors.New(changePointsName + ": the lists do not fit each other")
+var errListsDiffer = errors.New("_change_points: the lists do not fit each other")
 
 // seriesOf reads the function's arguments. It checks them, since a panic here would end the program.
 func seriesOf(values []driver.Value) (stats.Series, error) {

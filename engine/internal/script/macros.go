@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/duckdb/duckdb-go/v2"
+
 	"github.com/perfql/perfql/engine/internal/store"
 	"github.com/perfql/perfql/internal/sqltext"
 	"github.com/perfql/perfql/queries"
@@ -13,6 +15,12 @@ import (
 // Each canned query is also a table macro. Defining them all takes longer than most
 // queries take to run (see BenchmarkMacros), so each waits until a statement needs it.
 // They are temporary, so that they follow the program's version and never go into a file.
+
+// goFunctions makes the functions in Go that macros call. Unlike macros, they belong to every connection.
+var goFunctions = map[string]func() (duckdb.ScalarFunc, error){
+	"_change_points": newChangePoints,
+	"_main_lines":    newMainLines,
+}
 
 // commentReaders are the words by which a statement can come to see the comments on tables and columns.
 var commentReaders = []string{"duckdb_columns", "duckdb_tables", "information_schema", "pg_description", "database"}
@@ -85,7 +93,7 @@ func (s *Session) mayLackMacro(ctx context.Context, statement string, found trai
 	return mayLack, err
 }
 
-// define defines a macro, and those that it calls. The one function in Go is defined in the same way.
+// define defines a macro, and those that it calls. A function in Go is defined in the same way.
 // It does nothing for any other name.
 func (s *Session) define(ctx context.Context, macro string) error {
 	definedIn, isKnown := s.macros[macro]
@@ -93,7 +101,7 @@ func (s *Session) define(ctx context.Context, macro string) error {
 		return nil
 	}
 	q := queries.ForMacro(macro)
-	if q == nil && macro != changePointsName {
+	if q == nil && goFunctions[macro] == nil {
 		s.macros[macro] = store.NoTransaction
 		return nil
 	}
@@ -106,8 +114,8 @@ func (s *Session) define(ctx context.Context, macro string) error {
 	}
 	// The macro is entered first, since its definition names it too.
 	s.macros[macro] = transaction
-	if macro == changePointsName {
-		err = s.defineChangePoints()
+	if q == nil {
+		err = s.defineFunction(macro)
 	} else {
 		err = s.defineMacro(ctx, q.Macro())
 	}
@@ -124,12 +132,12 @@ func (s *Session) defineMacro(ctx context.Context, definition string) error {
 	return s.store.Exec(ctx, definition)
 }
 
-func (s *Session) defineChangePoints() error {
-	function, err := newChangePoints()
+func (s *Session) defineFunction(name string) error {
+	function, err := goFunctions[name]()
 	if err != nil {
 		return err
 	}
-	return s.store.DefineFunction(changePointsName, function)
+	return s.store.DefineFunction(name, function)
 }
 
 // defineAll defines all the macros that it can, and returns the first error.
