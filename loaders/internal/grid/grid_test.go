@@ -112,6 +112,21 @@ func TestText(t *testing.T) {
 	}
 }
 
+// Text that is not UTF-8 is decoded in pieces, whose ends must not split a line end, a code or a character.
+func TestLongTextInOtherEncodings(t *testing.T) {
+	const lines = 5000
+	for _, c := range []struct{ start, line, want string }{
+		{"", "caf\xe9 \x1b[1mok\x85\r\n", "café ok...\n"},
+		{"\xff\xfe", "a\x00\x26\x20\r\x00\n\x00", "a...\n"},
+		{"\ufeff", "é\xff○…\r\n", "é\ufffd○...\n"},
+	} {
+		got := Text([]byte(c.start + strings.Repeat(c.line, lines)))
+		if got != strings.Repeat(c.want, lines) {
+			t.Errorf("of %d lines %q, only %d became %q", lines, c.line, strings.Count(got, c.want), c.want)
+		}
+	}
+}
+
 func TestTextOutlivesItsBuffer(t *testing.T) {
 	buffer := []byte("first")
 	text := Text(buffer)

@@ -52,7 +52,7 @@ func (r *reader) pages(folder files.Path) error {
 
 // page adds the tables of one page. With fillOnly, they bring no new rows.
 func (r *reader) page(file files.Path, fillOnly bool) error {
-	tables, _, err := r.tables(file)
+	tables, err := r.tables(file)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (r *reader) regionPages(folder files.Path, entries []files.Entry) error {
 		if !fileHasHeader(file) {
 			continue
 		}
-		tables, _, err := r.tables(file)
+		tables, err := r.tables(file)
 		if err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func (r *reader) regions(run *schema.Run, dir files.Path) error {
 	var processes []*schema.Run
 	var wall schema.Float
 	for _, file := range found {
-		tables, _, err := r.tables(file)
+		tables, err := r.tables(file)
 		if err != nil {
 			return err
 		}

@@ -102,15 +102,17 @@ func (r *reader) literal(file files.Path, unused ...string) (literal.Value, erro
 	return literal.Lua(file.String(), text)
 }
 
-// tables returns the tables in a file of any kind, and the value of reports.format for it.
-func (r *reader) tables(file files.Path) (tables []vocab.Table, kind string, err error) {
+// tables returns the tables in a file of any kind.
+func (r *reader) tables(file files.Path) ([]vocab.Table, error) {
 	content, err := r.content(file)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	return r.tablesIn(content)
+	tables, _, err := r.tablesIn(content)
+	return tables, err
 }
 
+// tablesIn also returns the value of reports.format for the file.
 func (r *reader) tablesIn(content fileContent) (tables []vocab.Table, kind string, err error) {
 	defer r.reclaim(content.size)
 	for _, rows := range content.cursors() {
@@ -138,7 +140,7 @@ func (r *reader) table(file files.Path, kind vocab.Kind) (vocab.Table, error) {
 	}
 	tables, err := r.vocab.Read(g)
 	if err == nil && len(tables) == 0 {
-		tables, _, err = r.tables(file) // Someone may have saved it again with other separators.
+		tables, err = r.tables(file) // Someone may have saved it again with other separators.
 	}
 	if err != nil {
 		return vocab.Table{}, err
