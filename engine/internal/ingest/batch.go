@@ -19,10 +19,10 @@ import (
 
 // A transaction holds whole reports, and ends after this many rows or this long.
 // Large ones go straight to the file and not through the log; the limits bound
-// memory, and what a kill can undo.
+// memory, and what a kill can undo. Each commit compresses the last row groups of all tables again.
 const (
 	batchRows = 4_000_000
-	batchTime = 5 * time.Second
+	batchTime = 15 * time.Second
 )
 
 // rowsAtOnce is how many rows are appended between two looks for a cancellation.

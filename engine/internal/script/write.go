@@ -117,11 +117,20 @@ func (o WriteOptions) delimitedExpression(value string, c Column) string {
 	if o.Reversible {
 		pattern = "^'*" + FormulaStart
 	}
-	// The comparison spares nearly all text the regular expression.
+	// The first character spares nearly all text the regular expression. It is tested once for a text that repeats.
 	// This stays on one line, since the lines before the user's statement are counted.
-	const guard = "CASE WHEN %[1]s >= 'A' THEN %[1]s " +
-		"WHEN regexp_matches(%[1]s, %[2]s) THEN '''' || %[1]s ELSE %[1]s END"
-	return fmt.Sprintf(guard, value+"::VARCHAR", sqltext.Quote(pattern))
+	const guard = "CASE WHEN list_contains([%[3]s], unicode(%[1]s)) " +
+		"THEN if(regexp_matches(%[1]s, %[2]s), '''' || %[1]s, %[1]s) ELSE %[1]s END"
+	return fmt.Sprintf(guard, value+"::VARCHAR", sqltext.Quote(pattern), codePoints(formulaMarks+"'"))
+}
+
+// codePoints returns the numbers of a text's characters, with commas between them.
+func codePoints(text string) string {
+	var numbers []string
+	for _, character := range text {
+		numbers = append(numbers, fmt.Sprint(character))
+	}
+	return strings.Join(numbers, ", ")
 }
 
 // mayHoldText reports whether a value of the column can print as any text at all.

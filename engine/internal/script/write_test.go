@@ -78,6 +78,7 @@ func TestTextFormats(t *testing.T) {
 	t.Parallel()
 	db := open(t, store.Options{})
 	const formulas = `SELECT '=1' AS "@a", '''=1' AS b, -1 AS c, NULL AS d`
+	const starts = "SELECT unnest(['+', '-', '@', chr(9), chr(13), '1', 'é', '']) || 'a'"
 	const notFinite = "SELECT 'nan'::DOUBLE AS a, {'x': '-inf'::FLOAT, 'y': 'NaN'} AS b"
 	for _, c := range []struct {
 		query   string
@@ -89,6 +90,7 @@ func TestTextFormats(t *testing.T) {
 		{formulas, script.WriteOptions{Format: script.CSV, Reversible: true}, "'@a,b,c,d\n'=1,''=1,-1,\n"},
 		{formulas, script.WriteOptions{Format: script.TSV, NoHeader: true, Null: "NA"}, "'=1\t'=1\t-1\tNA\n"},
 		{formulas, script.WriteOptions{Format: script.JSONL}, `{"@a":"=1","b":"'=1","c":-1,"d":null}` + "\n"},
+		{starts, script.WriteOptions{Format: script.CSV, NoHeader: true}, "'+a\n'-a\n'@a\n'\ta\n\"'\ra\"\n1a\néa\na\n"},
 		{notFinite, script.WriteOptions{Format: script.JSONL}, `{"a":"nan","b":{"x":"-Infinity","y":"NaN"}}` + "\n"},
 		{"SELECT 1 AS a", script.WriteOptions{Format: script.JSON}, "[\n\t{\"a\":1}\n]\n"},
 	} {
