@@ -38,9 +38,8 @@ func main() {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = cmp.Or(info.Main.Version, "(devel)")
 	}
-	// Parsing makes garbage fast and keeps little, so collecting less often costs little memory.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+		paceCollector()
 	}
 	// A closed pipe is then an error of the write, and files are cleaned up as usual.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
