@@ -15,14 +15,14 @@ func (b *bench) storedLines() []line {
 		count: fmt.Sprint("SELECT count(*) FROM call_paths WHERE len(frames) = ", pathDepth),
 	}
 	count := fmt.Sprint("SELECT count(*) / ", storedFunctions, " FROM functions")
-	builds := storedInput{name: "builds", size: 50, write: writeBuilds, count: count}
+	builds := storedInput{name: "builds", size: 50, write: writeBuilds, count: count, names: buildNames}
 	nights := storedInput{name: "nights", size: 1000, write: writeNights, count: count}
 	return []line{
 		{"`callers` on a million stored paths", b.onStored(paths, 40, "run", "callers")},
 		{"`callers` of one function on a million stored paths",
 			b.onStored(paths, 40, "run", "callers", "-p", "function=malloc")},
 		{"`call-tree` on a million stored paths", b.onStored(paths, 40, "run", "call-tree")},
-		{"`compare` of 50 stored builds", b.onStored(builds, 15, "compare", "build*")},
+		{"`compare` of 50 stored builds", b.onStored(builds, 15, "compare")},
 		{"`changes` over 1,000 stored nights", b.onStored(nights, 40, "run", "changes")},
 		{"420 stored", b.canned},
 	}
@@ -35,6 +35,8 @@ type storedInput struct {
 	write func(path string, size int) error
 	// count is a query that gives the size back.
 	count string
+	// names gives the reports for a command that must name them, and is otherwise nil.
+	names func(size int) []string
 }
 
 // database returns a database that holds all of an input at some size.
@@ -63,7 +65,11 @@ func (b *bench) onStored(in storedInput, limit float64, args ...string) func(tit
 			if err != nil {
 				return err
 			}
-			jobs = append(jobs, b.perfql(slices.Concat(args, []string{"--db", db})...))
+			command := slices.Concat(args, []string{"--db", db})
+			if in.names != nil {
+				command = append(command, in.names(size)...)
+			}
+			jobs = append(jobs, b.perfql(command...))
 		}
 		measures, err := b.turns(b.rounds, jobs...)
 		if err != nil {

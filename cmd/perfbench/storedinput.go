@@ -94,14 +94,22 @@ func (p *layeredProgram) walk(random *rand.Rand) []string {
 
 // writeBuilds writes an experiment for each build. The builds differ in their options, times and loops.
 func writeBuilds(dir string, count int) error {
-	for n := range count {
+	for n, name := range buildNames(count) {
 		build := madeup.Random(uint64(n), 1, storedFunctions, 2)
 		build.Flags += fmt.Sprint(" -finline-limit=", 100+n)
-		if err := build.Directory().Save(filepath.Join(dir, fmt.Sprint("build", n))); err != nil {
+		if err := build.Directory().Save(filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func buildNames(count int) []string {
+	var names []string
+	for n := range count {
+		names = append(names, fmt.Sprint("build", n))
+	}
+	return names
 }
 
 // writeNights writes an experiment for each night. After three fifths of them, one function is slower for good.

@@ -152,7 +152,8 @@ func median(values []float64) sql.NullFloat64 {
 	if n == 0 {
 		return sql.NullFloat64{}
 	}
-	sorted := slices.Sorted(slices.Values(values))
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
 	return sql.NullFloat64{Float64: (sorted[(n-1)/2] + sorted[n/2]) / 2, Valid: true}
 }
 

@@ -2,8 +2,10 @@ package compare
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // home is the function and file that a loop or region is in.
@@ -53,12 +55,21 @@ func matchPlaces[K comparable](
 		slices.SortStableFunc(own, inSourceOrder)
 		groups = append(groups, own...)
 	}
-	var rows []*row
-	for _, neighbours := range bucket(groups, func(g *group) home { return home{g.owner, g.file} }) {
-		bySide := bucket(neighbours, func(g *group) int { return g.side })
-		rows = append(rows, matchInTurn(bySide, linkTwo)...)
+	homes := bucket(groups, func(g *group) home { return home{g.owner, g.file} })
+	// Matching changes only the groups of one home, so the homes are shared out among the cores.
+	rows := make([][]*row, len(homes))
+	cores := runtime.GOMAXPROCS(0)
+	var work sync.WaitGroup
+	for core := range cores {
+		work.Go(func() {
+			for i := core; i < len(homes); i += cores {
+				bySide := bucket(homes[i], func(g *group) int { return g.side })
+				rows[i] = matchInTurn(bySide, linkTwo)
+			}
+		})
 	}
-	return withoutEmpty(rows)
+	work.Wait()
+	return withoutEmpty(slices.Concat(rows...))
 }
 
 // matchInTurn matches each side with the one before it, which is likeliest to have the same lines.

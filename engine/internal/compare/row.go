@@ -81,7 +81,10 @@ func (r *row) lastPlaced() *group {
 // heaviest returns a group that stands for the row, whatever the order of the sides.
 func (r *row) heaviest() *group {
 	return slices.MinFunc(r.groups, func(a, b *group) int {
-		return cmp.Or(cmp.Compare(b.total, a.total), inSourceOrder(a, b))
+		if order := cmp.Compare(b.total, a.total); order != 0 {
+			return order
+		}
+		return inSourceOrder(a, b)
 	})
 }
 
