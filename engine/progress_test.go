@@ -83,7 +83,8 @@ func TestALoadKnowsItsWayThroughAFile(t *testing.T) {
 			}
 		}
 		ctx := progress.With(t.Context(), &meter)
-		if _, err := open(t, engine.Options{}).LoadFS(ctx, watchedFS{files, look}, engine.LoadOptions{}, name); err != nil {
+		db := open(t, engine.Options{})
+		if _, err := db.LoadFS(ctx, watchedFS{files, look}, engine.LoadOptions{}, name); err != nil {
 			t.Fatal(err)
 		}
 		if want := (progress.Position{Read: offset, Size: size}); seen != want {

@@ -29,7 +29,8 @@ func writeCallgrind(path string, functions int) (cost int64, err error) {
 	err = writeProfileText(path, func(out io.Writer) {
 		w := callgrindWriter{out: out, random: rand.New(rand.NewPCG(17, 1)), functions: functions}
 		w.named = map[string]bool{}
-		fmt.Fprint(out, "# callgrind format\nversion: 1\ncreator: callgrind-3.19.0\npid: 4242\ncmd: ./server\npart: 1\n\n",
+		fmt.Fprint(out, "# callgrind format\nversion: 1\ncreator: callgrind-3.19.0\n",
+			"pid: 4242\ncmd: ./server\npart: 1\n\n",
 			"positions: instr line\nevents: Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw\n")
 		for f := range functions {
 			w.function(f)
