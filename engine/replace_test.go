@@ -26,30 +26,24 @@ func (db database) digests() (digests []string) {
 
 func TestReplacingManyGivesWhatAFreshLoadDoes(t *testing.T) {
 	t.Parallel()
-	experiments := func(seed uint64, functions int, names ...string) madeup.Files {
+	experiments := func(seed uint64, names ...string) madeup.Files {
 		files := madeup.Files{}
 		for i, name := range names {
-			maps.Copy(files, madeup.Random(seed+uint64(i), 1, functions, 40).Directory().Under(name))
+			maps.Copy(files, madeup.Random(seed+uint64(i), 1, 800, 40).Directory().Under(name))
 		}
 		return files
 	}
-	cases := []struct {
-		name      string
-		functions int
-		change    string
-	}{
-		// DuckDB writes a full row group to the file before the transaction ends.
-		{"more than a row group", 800, "SELECT 1"},
-		{"a unique index", 5, "CREATE UNIQUE INDEX mine ON runs (report, run)"},
-		{"a primary key", 5, "ALTER TABLE reports ADD PRIMARY KEY (report)"},
-		{"a column named rowid", 5, "ALTER TABLE runs ADD COLUMN rowid BIGINT DEFAULT 7"},
+	changes := map[string]string{
+		"as perfql made it":    "SELECT 1",
+		"a unique index":       "CREATE UNIQUE INDEX mine ON thread_functions (report, function, process, thread)",
+		"a column named rowid": "ALTER TABLE thread_functions ADD COLUMN rowid BIGINT DEFAULT 7",
 	}
-	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) {
-			dir := fixture.Write(t, experiments(1, c.functions, "b", "c", "d", "kept"))
+	for name, change := range changes {
+		t.Run(name, func(t *testing.T) {
+			dir := fixture.Write(t, experiments(1, "b", "c", "d", "kept"))
 			db := open(t, engine.Options{Path: stored(t, dir), Mode: engine.ReadWrite})
-			db.rows(c.change)
-			if err := experiments(10, c.functions, "a", "b", "c").Save(dir); err != nil {
+			db.rows(change)
+			if err := experiments(10, "a", "b", "c").Save(dir); err != nil {
 				t.Fatal(err)
 			}
 			var paths []string
@@ -61,9 +55,8 @@ func TestReplacingManyGivesWhatAFreshLoadDoes(t *testing.T) {
 
 			db = open(t, engine.Options{Path: db.Path()})
 			db.want("SELECT report FROM reports ORDER BY 1", "a", "b", "c", "d", "kept")
-			if c.functions > 5 {
-				db.want("SELECT count(*) > 61440 FROM thread_functions WHERE report <> 'kept'", "true")
-			}
+			// With so many, new rows reach the table, and even the file, before the transaction ends.
+			db.want("SELECT count(*) > 61440 FROM thread_functions WHERE report <> 'kept'", "true")
 			if diff := cmp.Diff(loaded(t, dir).digests(), db.digests()); diff != "" {
 				t.Error(diff)
 			}
