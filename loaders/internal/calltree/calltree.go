@@ -11,8 +11,6 @@
 package calltree
 
 import (
-	"encoding/binary"
-
 	"github.com/perfql/perfql/internal/symbol"
 	"github.com/perfql/perfql/schema"
 )
@@ -33,8 +31,15 @@ func Names(module, printed string) schema.Names {
 // FrameID stands for a frame in one Tree.
 type FrameID int32
 
-// functionID is a position in Tree.functions.
-type functionID int32
+// FunctionID stands for a function in one Tree. They are numbered from 0, as they appear.
+type FunctionID int32
+
+// site is a Frame whose names are kept once, with its function.
+type site struct {
+	function FunctionID
+	file     string
+	line     int64
+}
 
 // Tree gathers the stacks of one run.
 type Tree struct {
@@ -42,59 +47,60 @@ type Tree struct {
 	// frame is then the root's own time. Otherwise it is a sample whose callers are unknown.
 	Rooted bool
 
-	frames     []Frame
-	frameIDs   map[Frame]FrameID
-	functionOf []functionID // For each frame.
+	frames     []site
+	frameIDs   map[site]FrameID
+	functionOf []FunctionID // For each frame. It repeats the sites' field, since so it fits the processor's cache.
 
 	functions   []schema.Names
-	functionIDs map[schema.Names]functionID
+	functionIDs map[schema.Names]FunctionID
 
-	paths     []path
-	pathIndex map[string]int
-	key       []byte
-
+	pathSet
 	threads
 }
 
-// path is the cost of one distinct stack, over all threads.
-type path struct {
-	frames []FrameID
-	loop   schema.Int
-	cost   float64
-}
-
-func (p path) last() FrameID { return p.frames[len(p.frames)-1] }
-
 // New returns a tree without stacks.
-func New() *Tree {
+func New() *Tree { return NewSized(0, 0) }
+
+// NewSized is New for a reader that knows about how many functions and frames there will be.
+func NewSized(functions, frames int) *Tree {
 	return &Tree{
-		frameIDs:    map[Frame]FrameID{},
-		functionIDs: map[schema.Names]functionID{},
-		pathIndex:   map[string]int{},
+		frames:      make([]site, 0, frames),
+		frameIDs:    make(map[site]FrameID, frames),
+		functions:   make([]schema.Names, 0, functions),
+		functionIDs: make(map[schema.Names]FunctionID, functions),
+		pathSet:     pathSet{byHash: map[uint64]int{}},
 	}
 }
 
 // Frame returns the same id for equal frames.
 func (t *Tree) Frame(f Frame) FrameID {
-	id, known := t.frameIDs[f]
+	at := site{function: t.Function(f.Names), file: f.File, line: f.Line}
+	id, known := t.frameIDs[at]
 	if !known {
 		id = FrameID(len(t.frames))
-		t.frameIDs[f] = id
-		t.frames = append(t.frames, f)
-		t.functionOf = append(t.functionOf, t.function(f.Names))
+		t.frameIDs[at] = id
+		t.frames = append(t.frames, at)
+		t.functionOf = append(t.functionOf, at.function)
 	}
 	return id
 }
 
-func (t *Tree) function(names schema.Names) functionID {
+// Function returns the same id for equal names.
+func (t *Tree) Function(names schema.Names) FunctionID {
 	id, known := t.functionIDs[names]
 	if !known {
-		id = functionID(len(t.functions))
+		id = FunctionID(len(t.functions))
 		t.functionIDs[names] = id
 		t.functions = append(t.functions, names)
 	}
 	return id
 }
+
+// FunctionOf returns the function that a frame is in.
+func (t *Tree) FunctionOf(frame FrameID) FunctionID { return t.functionOf[frame] }
+
+// NamesOf returns a function's names.
+func (t *Tree) NamesOf(function FunctionID) schema.Names { return t.functions[function] }
 
 // Add counts a cost, in the run's unit, for a stack with the outermost frame first. The thread is
 // from [Tree.Thread], or NoThread. The slice may be used again.
@@ -116,23 +122,6 @@ func (t *Tree) AddInLoop(thread ThreadID, frames []FrameID, loop schema.Int, cos
 // AddShare counts a percentage of the run for a stack, with the outermost frame first and the sampled function last.
 func (t *Tree) AddShare(frames []FrameID, loop schema.Int, percent float64) {
 	t.AddInLoop(NoThread, frames, loop, percent)
-}
-
-func (t *Tree) addPath(frames []FrameID, loop schema.Int, cost float64) {
-	t.key = t.key[:0]
-	for _, id := range frames {
-		t.key = binary.LittleEndian.AppendUint32(t.key, uint32(id))
-	}
-	if loop.Valid { // The odd length keeps this key from any without a loop.
-		t.key = append(binary.LittleEndian.AppendUint64(t.key, uint64(loop.V)), 0)
-	}
-	at, known := t.pathIndex[string(t.key)]
-	if !known {
-		at = len(t.paths)
-		t.pathIndex[string(t.key)] = at
-		t.paths = append(t.paths, path{frames: append([]FrameID(nil), frames...), loop: loop})
-	}
-	t.paths[at].cost += cost
 }
 
 // ownCosts returns the cost of the paths that end in each function.

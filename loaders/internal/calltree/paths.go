@@ -2,6 +2,7 @@ package calltree
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/perfql/perfql/schema"
 )
@@ -37,21 +38,32 @@ func (t *Tree) knowsCallers(p path) bool { return t.Rooted || len(p.frames) > 1 
 
 // writeCalls fills all that follows from the paths. A cost times toPercent is a share of the run.
 func (t *Tree) writeCalls(run *schema.Run, toPercent float64) {
+	// Each pass only reads the tree, and writes fields of the run that the others leave alone.
+	var edges sync.WaitGroup
+	edges.Go(func() { t.writeEdges(run, toPercent) })
+	t.writePaths(run, toPercent)
+	t.writeFrames(run)
+	t.writeWithCallees(run, toPercent)
+	edges.Wait()
+}
+
+func (t *Tree) writePaths(run *schema.Run, toPercent float64) {
+	shortNames := make([]string, len(t.frames))
+	for id, function := range t.functionOf {
+		shortNames[id] = t.functions[function].ShortName
+	}
 	known := 0.0
 	run.CallPaths = make([]schema.CallPath, len(t.paths))
-	used := make([]bool, len(t.frames))
 	for i, p := range t.paths {
 		row := schema.CallPath{
 			Stack:        make([]string, len(p.frames)),
-			Frames:       make([]int64, len(p.frames)),
+			Frames:       p.frames,
 			LoopID:       p.loop,
 			CallersKnown: t.knowsCallers(p),
 			Coverage:     schema.Of(p.cost * toPercent),
 		}
 		for depth, id := range p.frames {
-			row.Stack[depth] = t.frames[id].ShortName
-			row.Frames[depth] = int64(id)
-			used[id] = true
+			row.Stack[depth] = shortNames[id]
 		}
 		if row.CallersKnown {
 			known += row.Coverage.V
@@ -59,17 +71,28 @@ func (t *Tree) writeCalls(run *schema.Run, toPercent float64) {
 		run.CallPaths[i] = row
 	}
 	run.CallPathsPct = schema.Of(min(known, 100))
-	for id, f := range t.frames {
+}
+
+// writeFrames gives a row to each frame that some path passes through.
+func (t *Tree) writeFrames(run *schema.Run) {
+	used := make([]bool, len(t.frames))
+	for _, p := range t.paths {
+		for _, id := range p.frames {
+			used[id] = true
+		}
+	}
+	run.CallFrames = slices.Grow(run.CallFrames, len(t.frames))
+	for id, at := range t.frames {
 		if used[id] {
-			row := schema.CallFrame{Frame: schema.Of(int64(id)), Names: f.Names, File: f.File, Line: f.line()}
+			row := schema.CallFrame{Frame: schema.Of(int64(id)), Names: t.functions[at.function]}
+			row.File = at.file
+			row.Line = at.knownLine()
 			run.CallFrames = append(run.CallFrames, row)
 		}
 	}
-	t.writeEdges(run, toPercent)
-	t.writeWithCallees(run, toPercent)
 }
 
-func (f Frame) line() schema.Int { return schema.Int{V: f.Line, Valid: f.Line > 0} }
+func (s site) knownLine() schema.Int { return schema.Int{V: s.line, Valid: s.line > 0} }
 
 // tally sums costs so that a path counts once, however often it passes through the same thing.
 type tally struct {
@@ -81,38 +104,6 @@ func (s *tally) add(position int, cost float64) {
 	if s.lastPath != position+1 {
 		s.lastPath = position + 1
 		s.cost += cost
-	}
-}
-
-func (t *Tree) writeEdges(run *schema.Run, toPercent float64) {
-	type edge struct {
-		site   FrameID
-		callee functionID
-	}
-	var edges []edge
-	var sums []tally
-	index := map[edge]int{}
-	for position, p := range t.paths {
-		for depth := 1; depth < len(p.frames); depth++ {
-			e := edge{p.frames[depth-1], t.functionOf[p.frames[depth]]}
-			at, known := index[e]
-			if !known {
-				at = len(edges)
-				index[e] = at
-				edges = append(edges, e)
-				sums = append(sums, tally{})
-			}
-			sums[at].add(position, p.cost)
-		}
-	}
-	for at, e := range edges {
-		caller, callee := t.frames[e.site], t.functions[e.callee]
-		run.CallEdges = append(run.CallEdges, schema.CallEdge{
-			Caller: caller.Function, CallerModule: caller.Module,
-			Callee: callee.Function, CalleeModule: callee.Module,
-			File: caller.File, Line: caller.line(),
-			Coverage: schema.Of(sums[at].cost * toPercent),
-		})
 	}
 }
 
@@ -136,6 +127,7 @@ func (t *Tree) writeWithCallees(run *schema.Run, toPercent float64) {
 			below[id].cost = 0 // Of several rows with one name, the first gets the callees.
 		}
 	}
+	run.Functions = slices.Grow(run.Functions, max(0, len(t.functions)-len(run.Functions)))
 	for id, sum := range below {
 		if sum.cost > 0 {
 			run.Functions = append(run.Functions, unsampled(t.functions[id], sum.cost*toPercent))

@@ -16,7 +16,7 @@ const NoThread ThreadID = -1
 
 type threadFunction struct {
 	thread   ThreadID
-	function functionID
+	function FunctionID
 }
 
 // threads is each thread's own cost in each function.
@@ -53,6 +53,7 @@ func (t *Tree) Fill(run *schema.Run) {
 		return
 	}
 	run.Cost = schema.Of(total)
+	run.Functions = slices.Grow(run.Functions, len(own))
 	rowOf := make([]int, len(own))
 	for id, cost := range own {
 		if cost == 0 {
@@ -79,6 +80,7 @@ func (t *Tree) writeThreads(run *schema.Run, rowOf []int) {
 	for _, key := range keys {
 		totals[key.thread] += t.threadCosts[key]
 	}
+	run.ThreadFunctions = slices.Grow(run.ThreadFunctions, len(keys))
 	for _, key := range keys {
 		cost := t.threadCosts[key]
 		row := schema.ThreadFunction{Names: t.functions[key.function], Thread: t.threadList[key.thread]}

@@ -103,14 +103,20 @@ func isBlankOrComment(line string) bool {
 	return line == "" || line == "#" || strings.HasPrefix(line, "# ")
 }
 
-// decoded follows a byte-order mark, as PowerShell writes one, and replaces bytes that are no UTF-8.
+// decoded follows a byte-order mark, as PowerShell writes one.
 func decoded(file io.Reader) io.Reader {
-	return transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+}
+
+// validText replaces bytes that are no UTF-8. A large file has far less text in its distinct names than in all.
+func validText(text string) string {
+	valid, _ := unicode.UTF8.NewDecoder().String(text) // Decoders replace what they cannot read.
+	return valid
 }
 
 func decode(data []byte) string {
-	text, _ := io.ReadAll(decoded(bytes.NewReader(data))) // Decoders replace what they cannot read.
-	return string(text)
+	text, _ := io.ReadAll(decoded(bytes.NewReader(data)))
+	return validText(string(text))
 }
 
 // cutWeight splits a line at its last space, since names may have spaces too.

@@ -123,7 +123,7 @@ func (r *reader) readLine(line string) error {
 		id, known := r.frames[printed]
 		if !known {
 			printed = strings.Clone(printed) // A part of a line would keep all of it in memory.
-			id = r.tree.Frame(parseFrame(printed))
+			id = r.tree.Frame(parseFrame(validText(printed)))
 			r.frames[printed] = id
 		}
 		r.stack = append(r.stack, id)
@@ -139,7 +139,7 @@ func (r *reader) thread(root string) calltree.ThreadID {
 	}
 	root = strings.Clone(root)
 	id := calltree.NoThread
-	if match := threadRoot.FindStringSubmatch(root); match != nil {
+	if match := threadRoot.FindStringSubmatch(validText(root)); match != nil {
 		thread := schema.Thread{Process: parseID(match[2]), Thread: parseID(match[3])}
 		id = r.tree.Thread(thread)
 		r.threads[thread] = true

@@ -28,11 +28,22 @@ type head struct {
 
 // nextWord returns the first word of a text, and all that follows it.
 func nextWord(text string) (word, rest string) {
-	text = strings.TrimLeft(text, " \t")
+	for text != "" && isBlank(text[0]) {
+		text = text[1:]
+	}
 	if end := strings.IndexByte(text, ' '); end >= 0 {
 		return text[:end], text[end:]
 	}
 	return text, ""
+}
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+func trimEnd(line string) string {
+	for line != "" && isBlank(line[len(line)-1]) {
+		line = line[:len(line)-1]
+	}
+	return line
 }
 
 // parseHead tries each word as the thread's id, since the name before it may hold spaces and numbers.
@@ -133,16 +144,20 @@ func isEvent(word string) bool {
 }
 
 func isDigits(word string) bool {
-	return word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r < '0' || r > '9' })
+	for i := range len(word) {
+		if word[i] < '0' || word[i] > '9' {
+			return false
+		}
+	}
+	return word != ""
 }
 
-// frame returns the frame on a head line, which is there if no stacks were recorded.
-// A tracepoint has its own text in that place.
-func (h head) frame() (frame, bool) {
-	f, ok := parseFrame(h.rest)
+// endsIn reports whether what parses as a frame at the end of a head line is one. It is there
+// if no stacks were recorded. A tracepoint has its own text in that place.
+func (h head) endsIn(f frame) bool {
 	_, afterAddress := nextWord(h.rest)
 	isPadded := len(h.rest)-len(afterAddress) > addressWidth
-	return f, ok && (isPadded || strings.HasPrefix(f.file, "/") || strings.HasPrefix(f.file, "["))
+	return isPadded || strings.HasPrefix(f.file, "/") || strings.HasPrefix(f.file, "[")
 }
 
 // frame is `address [symbol[+0xoffset]] [(file)]`.
@@ -158,10 +173,13 @@ const (
 )
 
 // isIndented reports whether a line starts as a stack's frames do: with a tab, or the spaces that replaced it.
-func isIndented(line string) bool { return line[0] == '\t' || line[0] == ' ' }
+func isIndented(line string) bool { return isBlank(line[0]) }
 
 func parseFrame(text string) (frame, bool) {
 	word, rest := nextWord(text)
+	if word == "" { // Most head lines end so, and an error would cost more than all the rest of them.
+		return frame{}, false
+	}
 	address, err := strconv.ParseUint(word, 16, 64)
 	if err != nil {
 		return frame{}, false

@@ -68,7 +68,7 @@ func isScript(c format.Candidate) bool {
 		if !isHead {
 			return false
 		}
-		if _, hasFrame := h.frame(); hasFrame {
+		if f, isFrame := parseFrame(h.rest); isFrame && h.endsIn(f) {
 			return true
 		}
 		sampled = true

@@ -102,6 +102,19 @@ func TestStacks(t *testing.T) {
 	}
 }
 
+func TestEqualLinesInOtherSurroundings(t *testing.T) {
+	const inlined = "\t2 g (inlined)\n"
+	run, err := load(t, piped("a 7 1.0: 1 faults:\n\t9 other (/a)\n\n"+
+		"a 7 1.1: 1 faults:\n\t1 f (/a)\n\n"+
+		"a 7 1.2: 1 cycles:\n\t1 f (/a)\n"+inlined+"\t2 h (/a)\n\n"+
+		"a 7 1.3: 3 cycles:\n\t1 f (/a)\n"+inlined+"\t2 h (/b)\n\n"+
+		"a 7 1.4: 6 cycles:\n\t1 f (/a)\n"+inlined))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, costs(run), "/g 0 60; a/f 10 100; a/g 0 10; a/h 0 10; b/g 0 30; b/h 0 30")
+}
+
 func TestHeadLines(t *testing.T) {
 	for line, want := range map[string]string{
 		"  a 7 1.5:  20 cycles:P:  4011 f+0x1 (/a)":                 "cycles 20 7 a/f",

@@ -34,13 +34,14 @@ type reader struct {
 	byName  map[string]*event
 	threads map[schema.Thread]origin
 	names   map[printedName]schema.Names
+	parsed  frameCache
 	// first and last are the times of the earliest and the latest sample.
 	first, last schema.Float
 
 	// The sample that is being read has no event between samples. Its frames have the innermost first.
 	sample   head
 	event    *event
-	frames   []frame
+	frames   []*sharedFrame
 	hasStack bool
 	stack    []calltree.FrameID
 }
@@ -57,7 +58,7 @@ func readScript(text io.Reader, file string) (*schema.Report, error) {
 	lines.Split(wholeLines)
 	number := 1
 	for ; lines.Scan(); number++ {
-		if err := r.readLine(strings.TrimRight(lines.Text(), " \t")); err != nil {
+		if err := r.readLine(lines.Bytes()); err != nil {
 			return nil, grid.Errorf(file, number, "%v", err)
 		}
 	}
@@ -81,7 +82,13 @@ func wholeLines(data []byte, atEnd bool) (int, []byte, error) {
 	return bufio.ScanLines(data, atEnd)
 }
 
-func (r *reader) readLine(line string) error {
+func (r *reader) readLine(text []byte) error {
+	if len(text) > 0 && text[0] == '\t' && r.event != nil { // Only a frame starts so.
+		if f, ok := r.parsed.frame(text); ok {
+			return r.addFrame(f)
+		}
+	}
+	line := trimEnd(string(text))
 	switch {
 	case line == "":
 		r.endSample()
@@ -100,11 +107,12 @@ func (r *reader) readLine(line string) error {
 	}
 	if len(r.frames) > 0 && line[0] == ' ' && sourceLine.MatchString(line) {
 		if strings.HasSuffix(line, "("+inlinedMark+")") {
-			r.frames[len(r.frames)-1].file = inlinedMark
+			last := len(r.frames) - 1
+			r.frames[last] = r.frames[last].inFile(inlinedMark)
 		}
 		return nil
 	}
-	if f, ok := parseFrame(line); ok && r.event != nil && isIndented(line) {
+	if f, ok := r.parsed.frame(text); ok && r.event != nil && isIndented(line) {
 		return r.addFrame(f)
 	}
 	if strings.HasPrefix(line, "PERF_RECORD_") {
@@ -132,7 +140,7 @@ func (r *reader) startSample(h head) error {
 	}
 	r.sample = h
 	r.event = e
-	if f, ok := h.frame(); ok {
+	if f, ok := r.parsed.frame([]byte(h.rest)); ok && h.endsIn(f.frame) {
 		r.frames = append(r.frames, f)
 	}
 	if h.time.Valid {
@@ -142,7 +150,7 @@ func (r *reader) startSample(h head) error {
 	return nil
 }
 
-func (r *reader) addFrame(f frame) error {
+func (r *reader) addFrame(f *sharedFrame) error {
 	if !r.hasStack {
 		r.frames = r.frames[:0] // With a stack, an address on the head line is that of the data.
 		r.hasStack = true
@@ -164,7 +172,7 @@ func (r *reader) endSample() {
 	tree := r.event.tree
 	r.stack = r.stack[:0]
 	for _, f := range slices.Backward(tidyStack(r.frames)) {
-		r.stack = append(r.stack, tree.Frame(calltree.Frame{Names: r.namesOf(f)}))
+		r.stack = append(r.stack, r.idOf(f, tree))
 	}
 	r.sample.thread.Host = r.header[hostKey]
 	tree.Add(tree.Thread(r.sample.thread), r.stack, r.event.cost(r.sample))
@@ -176,9 +184,9 @@ func (r *reader) endSample() {
 
 // tidyStack returns at least one frame. The innermost is the function that holds the sampled
 // instruction, as in `perf report`, and not one that was inlined into it.
-func tidyStack(frames []frame) []frame {
+func tidyStack(frames []*sharedFrame) []*sharedFrame {
 	if len(frames) == 0 {
-		return []frame{{}}
+		return []*sharedFrame{{}}
 	}
 	isInlinedIntoNext := func(i int) bool {
 		return i+1 < len(frames) && frames[i].file == inlinedMark && frames[i].address == frames[i+1].address
@@ -188,7 +196,7 @@ func tidyStack(frames []frame) []frame {
 	}
 	for i := len(frames) - 1; i > 0; i-- {
 		if isInlinedIntoNext(i) {
-			frames[i].file = frames[i+1].file
+			frames[i] = frames[i].inFile(frames[i+1].file)
 		}
 	}
 	// Where unwinding goes astray, it ends in addresses that lie in no module. They are no callers.
@@ -200,6 +208,14 @@ func tidyStack(frames []frame) []frame {
 		frames = frames[:len(frames)-1]
 	}
 	return frames
+}
+
+func (r *reader) idOf(f *sharedFrame, tree *calltree.Tree) calltree.FrameID {
+	if f.tree != tree {
+		f.tree = tree
+		f.id = tree.Frame(calltree.Frame{Names: r.namesOf(f.frame)})
+	}
+	return f.id
 }
 
 func (r *reader) namesOf(f frame) schema.Names {

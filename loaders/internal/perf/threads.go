@@ -16,7 +16,7 @@ const (
 	spawnedThread
 )
 
-func originOf(frames []frame) origin {
+func originOf(frames []*sharedFrame) origin {
 	for _, f := range frames {
 		switch {
 		case strings.HasPrefix(f.symbol, "__libc_start_"):
