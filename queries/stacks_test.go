@@ -96,14 +96,18 @@ func TestCallersAndTreeAgreeWithCountingSamples(t *testing.T) {
 		db.want(`SELECT function, caller, 10 * coverage_pct, share_pct, explained_pct FROM callers()
 			WHERE report = '`+name+`' ORDER BY concat(function, '|', coalesce(caller, 'NULL'), '|')`, want...)
 
-		want = nil
-		for branch, count := range profile.count(func(start []string) string { return strings.Join(start, " ") }) {
-			if count >= 5 {
-				want = append(want, fmt.Sprintf("%s |%d", branch, count))
+		branches := profile.count(func(start []string) string { return strings.Join(start, " ") })
+		for _, leastSamples := range []int{1, 5} {
+			want = nil
+			for branch, count := range branches {
+				if count >= leastSamples {
+					want = append(want, fmt.Sprintf("%s |%d", branch, count))
+				}
 			}
+			slices.Sort(want)
+			db.want(fmt.Sprintf(`SELECT array_to_string(stack, ' ') || ' ' AS branch, 10 * with_callees_pct
+				FROM call_tree(min_pct := %d / 10) WHERE report = '%s' ORDER BY branch || '|'`, leastSamples, name),
+				want...)
 		}
-		slices.Sort(want)
-		db.want(`SELECT array_to_string(stack, ' ') || ' ' AS branch, 10 * with_callees_pct FROM call_tree()
-			WHERE report = '`+name+`' ORDER BY branch || '|'`, want...)
 	}
 }
