@@ -46,12 +46,12 @@ func writePerfScript(w io.Writer, samples int) error {
 		fmt.Fprintf(w, "solver %d/%d %12.6f: %10d cpu-clock:u: \n", process, thread, seconds, samplePeriod)
 		stack := stacks[popular.Uint64()]
 		leaf := stack[len(stack)-1].function
-		io.WriteString(w, frameLine(leaf, 4*p.random.IntN(p.functions[leaf].size/4)))
+		fmt.Fprint(w, frameLine(leaf, 4*p.random.IntN(p.functions[leaf].size/4)))
 		for _, site := range slices.Backward(stack[:len(stack)-1]) {
 			if callLines[site] == "" {
 				callLines[site] = frameLine(site.function, p.offset(site))
 			}
-			io.WriteString(w, callLines[site])
+			fmt.Fprint(w, callLines[site])
 		}
 		if _, err := io.WriteString(w, "\n"); err != nil {
 			return err
