@@ -8,7 +8,7 @@ import (
 
 const (
 	// maxCachedBytes bounds the cache, since a long recording can have ever new addresses.
-	maxCachedBytes = 32 << 20
+	maxCachedBytes = 12 << 20
 	// bytesPerEntry is about what the cache needs for a line besides its text.
 	bytesPerEntry = 128
 )
