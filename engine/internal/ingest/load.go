@@ -61,6 +61,7 @@ func Load(ctx context.Context, db *store.DB, fsys fs.FS, options Options, paths 
 	if err := l.run(ctx, found.Sources); err != nil {
 		return l.summary, err
 	}
+	reclaimAfter(int64(l.summary.Functions + l.summary.Loops))
 	for i, path := range paths {
 		if !l.answered[i] && len(found.Errors[i]) == 0 {
 			l.failures = append(l.failures, fmt.Errorf("%s: %w", path, loaders.ErrNoReport))

@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -44,6 +45,14 @@ func (p parsed) rows() int64 {
 		count += len(r.Counters) + len(r.Advice) + len(r.Activity)
 	}
 	return int64(count)
+}
+
+// reclaimAfter gives the garbage of very many rows back to the system. DuckDB cannot use Go's free memory,
+// so its own would come on top.
+func reclaimAfter(rows int64) {
+	if rows > aheadRows {
+		debug.FreeOSMemory()
+	}
 }
 
 // pipeline reads sources on the cores that the writer is not using, and delivers them in order.
@@ -149,6 +158,7 @@ func (l *load) read(ctx context.Context, s *loaders.Source, related []*catalog.E
 	if p.report, p.err = s.Load(ctx, l.reading); p.err != nil {
 		return p
 	}
+	reclaimAfter(p.rows())
 	p.report.Info.FileStamp = stamp
 	if needsFormat1 {
 		// Files that the first release could not read are none that it stored.
