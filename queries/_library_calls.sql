@@ -12,7 +12,7 @@ WITH facts AS MATERIALIZED (
     FROM functions SEMI JOIN query_table(of_runs) USING (app, report, run)
     GROUP BY app, report, run, module, function
 ), charged AS (
-    SELECT app, report, run, module, function, short_name, role, call, coverage_pct, own[-1] AS near, own[-2] AS above
+    SELECT app, report, run, module, function, short_name, role, call, coverage_pct, near, above
     FROM _paths(of_runs, true)
 ), summed AS (
     SELECT *, sum(coverage_pct) OVER (PARTITION BY app, report, run, near.module, near.function) AS charged_pct

@@ -1,6 +1,9 @@
 package main
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"slices"
+)
 
 func (b *bench) answerLines() []line {
 	const (
@@ -18,7 +21,7 @@ func (b *bench) answerLines() []line {
 // answer returns the function that times a command on a real report, against a limit in DuckDB's starts.
 func (b *bench) answer(limit float64, report string, command ...string) func(title string) error {
 	return func(title string) error {
-		args := append(command, filepath.Join(b.shared, "reports", report))
+		args := append(slices.Clone(command), filepath.Join(b.shared, "reports", report))
 		return b.compare(title, 5*b.rounds, limit, b.perfql(args...), b.start())
 	}
 }

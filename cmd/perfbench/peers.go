@@ -62,9 +62,9 @@ func (b *bench) load(kind string, copies int) (j job, dir, db string, err error)
 	return j, dir, db, err
 }
 
-// loaded returns the folder and the database of a workload that has been loaded.
-func (b *bench) loaded(copies int) (dir, db string, err error) {
-	j, dir, db, err := b.load("csv", copies)
+// loaded returns the folder and the database of the 420 experiments, which have been loaded.
+func (b *bench) loaded() (dir, db string, err error) {
+	j, dir, db, err := b.load("csv", 20)
 	if _, missing := os.Stat(db); err == nil && missing != nil {
 		_, err = b.output(j.args...)
 	}

@@ -24,7 +24,7 @@ func (b *bench) storeLines() []line {
 }
 
 func (b *bench) reload(title string) error {
-	dir, db, err := b.loaded(20)
+	dir, db, err := b.loaded()
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (b *bench) replace(title, dir, db string) error {
 }
 
 func (b *bench) startUp(title string) error {
-	_, db, err := b.loaded(20)
+	_, db, err := b.loaded()
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (b *bench) startUp(title string) error {
 }
 
 func (b *bench) manyRows(title string) error {
-	_, source, err := b.loaded(20)
+	_, source, err := b.loaded()
 	db := b.path("out", "rows.duckdb")
 	if err == nil {
 		_, err = b.output(b.perfql("query", "--write", "--db", db, fmt.Sprintf(

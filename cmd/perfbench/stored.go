@@ -85,7 +85,7 @@ func (b *bench) onStored(in storedInput, limit float64, args ...string) func(tit
 
 // canned times every query, and prints the slowest and any that misses its target.
 func (b *bench) canned(title string) error {
-	_, db, err := b.loaded(20)
+	_, db, err := b.loaded()
 	if err != nil {
 		return err
 	}
