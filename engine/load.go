@@ -20,6 +20,9 @@ type LoadOptions struct {
 	Replace bool
 	// Temporary keeps the reports out of the database file: they are seen until Close.
 	Temporary bool
+	// WithoutCalls saves most of the time on a large profile of stacks, where only the code's own costs are wanted.
+	// Call paths, edges and all that follows from them may then be missing. It has no effect without Temporary.
+	WithoutCalls bool
 	// Stdin is what the path - reads.
 	Stdin io.Reader
 	// Progress, if set, is called after each report.

@@ -15,6 +15,8 @@ import (
 type Options struct {
 	App  string
 	Tags map[string]string
+	// WithoutCalls lets a profile of stacks come without its paths, edges and callers.
+	WithoutCalls bool
 }
 
 // Check reports whether the tags that override a report are sound.

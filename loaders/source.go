@@ -100,6 +100,7 @@ func (s *Source) Load(ctx context.Context, o Options) (*schema.Report, error) {
 			return nil, fmt.Errorf("%s is from %s and %s from %s; give each a name of its own",
 				s.matches[0].Path, profiler.Name(), match.Path, match.Format.Name())
 		}
+		s.inputs[i].WithoutCalls = o.WithoutCalls
 		parts[i], err = read(ctx, profiler, s.inputs[i])
 		if unread, ok := errors.AsType[*format.UnreadError](err); ok {
 			return nil, s.turnAway(unread)

@@ -96,6 +96,9 @@ func (q *Query) directive(line string) (known bool, err error) {
 	case "scope:":
 		q.PerReport = rest == "report"
 		return q.PerReport, nil
+	case "ignores:":
+		q.IgnoresCalls = rest == "calls"
+		return q.IgnoresCalls, nil
 	case "versions:":
 		versions, ok := versionsByName[rest]
 		if ok {

@@ -9,6 +9,7 @@
 -- column threads: how many threads ran it
 -- column basis: where clock_s is from: the first of max_thread_s, time_s and avg_thread_s that the report has
 -- column location: its file and lines; where those lie far apart, as with inlined callees, the cluster with most lines
+-- ignores: calls
 -- versions: latest
 -- needs functions: a table of functions
 -- optional: app, coverage_pct, module, threads, run

@@ -8,6 +8,7 @@
 //	-- needs SOURCE: what                the rows that a report must have in SOURCE to be answered
 //	-- empty: text                       what it means when there is such data, and no row
 //	-- scope: report                     no row depends on another report, so the filter report may apply first
+//	-- ignores: calls                    no row depends on who calls what, so a load for it alone may leave that out
 //	-- versions: all|latest|latest per workers
 //	                                     which versions of a report it sees; any but all declares $versions
 //	-- optional: NAME, ...               columns that a narrow terminal may leave out, in that order
@@ -63,8 +64,10 @@ type Query struct {
 	Optional []string
 	// PerReport is set if no row depends on another report than its own.
 	PerReport bool
-	Versions  Versions
-	Chart     Chart
+	// IgnoresCalls is set if no row depends on call paths or edges, or on the roles and keys that follow from them.
+	IgnoresCalls bool
+	Versions     Versions
+	Chart        Chart
 	Layout
 }
 

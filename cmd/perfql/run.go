@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +29,7 @@ only the latest version of each report; -p versions=all gives the rest.`,
 			if err != nil {
 				return err
 			}
+			p.Loading.WithoutCalls = q.IgnoresCalls && !slices.ContainsFunc(p.flags.params, choosesFunction)
 			return p.withDatabase(ctx, engine.ReadOnly, args[1:], func() error {
 				// This comes first, so that -o cannot name the query's own file.
 				p.DB.Protect(q.File)
@@ -42,6 +44,12 @@ only the latest version of each report; -p versions=all gives the rest.`,
 	p.addSQLFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("param", completeParam) // it fails only for an unknown flag
 	return cmd
+}
+
+// choosesFunction reports whether a -p is the filter function, which knows an outlined body by its callers.
+func choosesFunction(param string) bool {
+	name, _, _ := strings.Cut(param, "=")
+	return strings.EqualFold(strings.TrimSpace(name), "function")
 }
 
 func completeQuery(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -26,6 +26,9 @@ type Options struct {
 	Replace bool
 	// Temporary keeps the reports out of the database file: they are seen until Close.
 	Temporary bool
+	// WithoutCalls saves most of the time on a large profile of stacks, where only the code's own costs are wanted.
+	// Call paths, edges and all that follows from them may then be missing. It has no effect without Temporary.
+	WithoutCalls bool
 	// Stdin is what the path - reads.
 	Stdin io.Reader
 	// Progress, if set, is called after each report.
@@ -41,6 +44,7 @@ func (e *LoadError) Unwrap() []error { return e.Errors }
 // Load stores the reports at or below paths, which are in fsys unless that is nil.
 func Load(ctx context.Context, db *store.DB, fsys fs.FS, options Options, paths ...string) (Summary, error) {
 	l := load{db: db, options: options, reading: loaders.Options{Tags: mergeTags(nil, options.Tags)}}
+	l.reading.WithoutCalls = options.WithoutCalls && options.Temporary
 	l.written = map[string]bool{}
 	if err := l.reading.Check(); err != nil {
 		return Summary{}, err

@@ -46,6 +46,8 @@ type Tree struct {
 	// Rooted is set if every stack reaches the root, as with instrumented code. A stack of one
 	// frame is then the root's own time. Otherwise it is a sample whose callers are unknown.
 	Rooted bool
+	// WithoutCalls keeps only the last frame of each stack, so that the run gets no paths and no edges.
+	WithoutCalls bool
 
 	frames     []site
 	frameIDs   map[site]FrameID
@@ -112,6 +114,9 @@ func (t *Tree) Add(thread ThreadID, frames []FrameID, cost float64) {
 func (t *Tree) AddInLoop(thread ThreadID, frames []FrameID, loop schema.Int, cost float64) {
 	if len(frames) == 0 || !(cost > 0) {
 		return
+	}
+	if t.WithoutCalls {
+		frames = frames[len(frames)-1:]
 	}
 	t.addPath(frames, loop, cost)
 	if thread != NoThread {

@@ -58,6 +58,7 @@ func (Format) Read(ctx context.Context, input *format.Input) (*schema.Report, er
 		threads:  map[schema.Thread]bool{},
 		programs: map[string]bool{},
 	}
+	r.tree.WithoutCalls = input.WithoutCalls
 	lines := bufio.NewScanner(decoded(file))
 	lines.Buffer(make([]byte, 64<<10), MaxLine)
 	endsInLine := false

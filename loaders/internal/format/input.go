@@ -21,6 +21,8 @@ type Input struct {
 	// Root is the file or folder that was claimed.
 	Root  files.Path
 	Claim Claim
+	// WithoutCalls lets a format leave out who calls what, where that is much of its work.
+	WithoutCalls bool
 
 	isFolder bool
 	listings map[string][]files.Entry // By path, so that the stamp and the read list a folder once.

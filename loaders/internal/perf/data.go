@@ -40,7 +40,7 @@ func (Format) NamedLikeReport(segments []string) bool {
 }
 
 // readData has the user's perf name the addresses, since that takes the binaries or perf's cache of them.
-func readData(ctx context.Context, file files.Path) (*schema.Report, error) {
+func readData(ctx context.Context, file files.Path, withoutCalls bool) (*schema.Report, error) {
 	if file.FS != nil {
 		reason := "perf's binary data is read only as a plain file on the disk; " + remedy
 		return nil, &format.UnreadError{Path: file.String(), Reason: reason}
@@ -66,7 +66,7 @@ func readData(ctx context.Context, file files.Path) (*schema.Report, error) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	text := &watchedReader{source: output}
-	report, readErr := readScript(text, file.String()+" (as perf script prints it)")
+	report, readErr := readScript(text, file.String()+" (as perf script prints it)", withoutCalls)
 	if !text.ended {
 		stop()
 	}

@@ -81,12 +81,12 @@ func isBlankOrComment(line string) bool { return strings.TrimSpace(line) == "" |
 // Read implements format.Format.
 func (Format) Read(ctx context.Context, input *format.Input) (*schema.Report, error) {
 	if input.Claim.Kind == dataKind {
-		return readData(ctx, input.Root)
+		return readData(ctx, input.Root, input.WithoutCalls)
 	}
 	file, err := input.Open(ctx, input.Root)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return readScript(file, input.Root.String())
+	return readScript(file, input.Root.String(), input.WithoutCalls)
 }

@@ -35,6 +35,8 @@ type reader struct {
 	threads map[schema.Thread]origin
 	names   map[printedName]schema.Names
 	parsed  frameCache
+	// withoutCalls is as in format.Input.
+	withoutCalls bool
 	// first and last are the times of the earliest and the latest sample.
 	first, last schema.Float
 
@@ -46,12 +48,14 @@ type reader struct {
 	stack    []calltree.FrameID
 }
 
-func readScript(text io.Reader, file string) (*schema.Report, error) {
+func readScript(text io.Reader, file string, withoutCalls bool) (*schema.Report, error) {
 	r := &reader{
 		header:  map[string]string{},
 		byName:  map[string]*event{},
 		threads: map[schema.Thread]origin{},
 		names:   map[printedName]schema.Names{},
+
+		withoutCalls: withoutCalls,
 	}
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, 64<<10), MaxLine)
@@ -132,6 +136,7 @@ func (r *reader) startSample(h head) error {
 			return fmt.Errorf("there are more than the limit of %d events", MaxEvents)
 		}
 		e = newEvent(h)
+		e.tree.WithoutCalls = r.withoutCalls
 		r.byName[h.event] = e
 		r.events = append(r.events, e)
 	}

@@ -51,7 +51,7 @@ func (Format) Read(ctx context.Context, input *format.Input) (*schema.Report, er
 		return nil, err
 	}
 	defer file.Close()
-	run, err := read(ctx, file)
+	run, err := read(ctx, file, input.WithoutCalls)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -63,7 +63,7 @@ func (Format) Read(ctx context.Context, input *format.Input) (*schema.Report, er
 	return &schema.Report{Info: schema.Info{Format: input.Claim.Kind}, Runs: []*schema.Run{run}}, nil
 }
 
-func read(ctx context.Context, file io.Reader) (*schema.Run, error) {
+func read(ctx context.Context, file io.Reader, withoutCalls bool) (*schema.Run, error) {
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if err != nil {
 		return nil, fmt.Errorf("the profile is cut short or damaged at offset %d of its content: %w", len(data), err)
@@ -85,7 +85,7 @@ func read(ctx context.Context, file io.Reader) (*schema.Run, error) {
 	if err := parsed.RemoveUninteresting(); err != nil {
 		return nil, err
 	}
-	return convert(ctx, parsed)
+	return convert(ctx, parsed, withoutCalls)
 }
 
 // parse checks the framing first, since the library tells no offset and accepts a cut gperftools file.

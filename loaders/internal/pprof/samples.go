@@ -24,7 +24,7 @@ type converter struct {
 	counterAt map[counterKey]int
 }
 
-func convert(ctx context.Context, p *profile.Profile) (*schema.Run, error) {
+func convert(ctx context.Context, p *profile.Profile, withoutCalls bool) (*schema.Run, error) {
 	main, err := p.SampleIndexByName("")
 	if err != nil {
 		return nil, err
@@ -34,6 +34,7 @@ func convert(ctx context.Context, p *profile.Profile) (*schema.Run, error) {
 		events[i] = eventOf(value)
 	}
 	tree := calltree.NewSized(len(p.Function), len(p.Location))
+	tree.WithoutCalls = withoutCalls
 	c := converter{places: newPlaces(p, tree), counterAt: map[counterKey]int{}}
 	noStack := []*profile.Location{{}}
 	var stack []calltree.FrameID
@@ -48,6 +49,9 @@ func convert(ctx context.Context, p *profile.Profile) (*schema.Run, error) {
 		locations := sample.Location
 		if len(locations) == 0 {
 			locations = noStack
+		}
+		if withoutCalls {
+			locations = locations[:1]
 		}
 		stack = stack[:0]
 		for _, location := range slices.Backward(locations) {
