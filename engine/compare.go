@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/perfql/perfql/engine/internal/compare"
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // Matrix is the code of several builds, side by side.
@@ -69,10 +70,10 @@ func (db *DB) Compare(ctx context.Context, options LoadOptions, reports ...strin
 		return nil, publicError(err)
 	}
 	return &Matrix{
-		Sides:  convert(found.Sides, func(s compare.Side) Side { return Side(s) }),
-		Setup:  convert(found.Setup, func(f compare.Fact) Fact { return Fact(f) }),
+		Sides:  lists.Map(found.Sides, func(s compare.Side) Side { return Side(s) }),
+		Setup:  lists.Map(found.Setup, func(f compare.Fact) Fact { return Fact(f) }),
 		Notes:  found.Notes,
-		Rows:   convert(found.Rows, func(r compare.Row) Row { return Row(r) }),
+		Rows:   lists.Map(found.Rows, func(r compare.Row) Row { return Row(r) }),
 		Joined: found.Joined,
 		db:     db,
 	}, nil
@@ -82,20 +83,12 @@ func (db *DB) Compare(ctx context.Context, options LoadOptions, reports ...strin
 // best names the best sides of a row that differs. If any row is not in seconds, there is also unit.
 func (m *Matrix) Result(ctx context.Context) (*Result, error) {
 	inner := compare.Matrix{
-		Sides: convert(m.Sides, func(s Side) compare.Side { return compare.Side(s) }),
-		Rows:  convert(m.Rows, func(r Row) compare.Row { return compare.Row(r) }),
+		Sides: lists.Map(m.Sides, func(s Side) compare.Side { return compare.Side(s) }),
+		Rows:  lists.Map(m.Rows, func(r Row) compare.Row { return compare.Row(r) }),
 	}
 	rows, err := inner.Result(ctx, m.db.session)
 	if err != nil {
 		return nil, publicError(err)
 	}
 	return publicResult(rows), nil
-}
-
-func convert[From, To any](values []From, one func(From) To) []To {
-	converted := make([]To, len(values))
-	for i, value := range values {
-		converted[i] = one(value)
-	}
-	return converted
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/perfql/perfql/engine/internal/compare"
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // Comparison is what changed between two reports.
@@ -92,7 +93,7 @@ func (db *DB) Diff(ctx context.Context, options LoadOptions, old, next string) (
 	}
 	c := &Comparison{Old: found.Old, New: found.New, Setup: found.Setup, Notes: found.Notes, db: db, pairs: found.Pairs}
 	c.evidence = found.Evidence
-	c.Compared = convert(found.Compared, func(p compare.Pair) Pair { return Pair(p) })
+	c.Compared = lists.Map(found.Compared, func(p compare.Pair) Pair { return Pair(p) })
 	for _, change := range found.Changes {
 		c.Changes = append(c.Changes, Change(change))
 	}

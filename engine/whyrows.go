@@ -64,7 +64,8 @@ func decode[Row any](mask rowMask, from ...*whyQuery) ([]Row, error) {
 		return nil, err
 	}
 	var rows []Row
-	return rows, json.Unmarshal(text, &rows)
+	err = json.Unmarshal(text, &rows)
+	return rows, err
 }
 
 // clean masks the text in a value of the driver's, and makes a number that is not finite unknown.

@@ -61,6 +61,9 @@ func OnRuns(name, table string, keep func(part string) bool) *Query {
 	if err != nil {
 		panic(err)
 	}
+	if q.Versions != AllVersions && !strings.Contains(q.Text, advisedRuns) {
+		panic(name + " must choose its runs by " + advisedRuns)
+	}
 	q.Text = strings.ReplaceAll(q.Text, advisedRuns, table)
 	return q
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/maruel/natural"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // axis is a scale of numbers, of seconds since 1970, or of the places of some texts.
@@ -41,11 +43,11 @@ func (a axis) isInstant() bool { return a.dates && a.high > a.low && a.high-a.lo
 
 // placePoints gives each point its place, and returns the x axis. Text is spaced evenly in its natural order.
 func placePoints(points []*point, column string) axis {
-	texts := collect(points, func(p *point) string { return p.x.String() })
+	texts := lists.Map(points, func(p *point) string { return p.x.String() })
 	a := axis{title: heading(column)}
-	places := collect(texts, number)
+	places := lists.Map(texts, number)
 	if slices.ContainsFunc(places, math.IsNaN) {
-		places = collect(texts, seconds)
+		places = lists.Map(texts, seconds)
 		a.dates = !slices.ContainsFunc(places, math.IsNaN)
 	}
 	if slices.ContainsFunc(places, math.IsNaN) {
@@ -64,7 +66,7 @@ func placePoints(points []*point, column string) axis {
 	if a.dates || a.marked != nil || !areFewCounts(places) {
 		return a
 	}
-	a.marked = collect(places, func(at float64) tick { return tick{at, figure(at)} })
+	a.marked = lists.Map(places, func(at float64) tick { return tick{at, figure(at)} })
 	// Counts that double would crowd the start of a linear axis.
 	a.log = a.high >= 16*a.low && a.share(places[(len(places)-1)/2]) < 0.25
 	if a.log {
@@ -89,7 +91,7 @@ func placeTexts(texts []string) ([]float64, []tick) {
 		place[text] = float64(i)
 		ticks = append(ticks, tick{float64(i), text})
 	}
-	return collect(texts, func(text string) float64 { return place[text] }), ticks
+	return lists.Map(texts, func(text string) float64 { return place[text] }), ticks
 }
 
 // seconds returns the time of a date or timestamp as DuckDB writes it, or NaN.
@@ -194,7 +196,7 @@ func (a axis) dateTicks(count float64) (ticks []tick) {
 		} else if step < minute {
 			layout = time.DateTime
 		}
-		ticks = collect(a.ticksEvery(step), func(t tick) tick { return tick{t.at, date(t.at).Format(layout)} })
+		ticks = lists.Map(a.ticksEvery(step), func(t tick) tick { return tick{t.at, date(t.at).Format(layout)} })
 	} else {
 		months := 12 * int(roundStep(max(least/(12*month), 1)))
 		for _, few := range []int{6, 3, 2, 1} {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // bars are drawn one below the other, on one scale that holds zero.
@@ -43,14 +45,14 @@ const unknownPart = "unknown"
 func byWeight(a, b bar) int { return cmp.Compare(b.weight, a.weight) }
 
 func (c *Chart) arrangeBars(points []*point) {
-	groups := telling(collect(points, func(p *point) name { return slices.Concat(p.each, p.by) }))
+	groups := telling(lists.Map(points, func(p *point) name { return slices.Concat(p.each, p.by) }))
 	all := make([]bar, len(points))
 	for i, p := range points {
 		all[i] = bar{name: slices.Concat(p.x, groups[i]), weight: size(p.rank), rows: 1}
 		all[i].segments = []segment{{part: p.stack, value: p.y}}
 	}
 	if c.spec.Stack != "" {
-		all = collect(split(all, func(b bar) string { return b.name.key() }), stack)
+		all = lists.Map(lists.Split(all, func(b bar) string { return b.name.key() }), stack)
 	}
 	c.bars = &bars{heading: heading(c.spec.Y), rows: mostTelling(all, maxBars, byWeight)}
 	drawn := 0
@@ -84,9 +86,9 @@ func stack(parts []bar) bar {
 
 // arrangeParts makes a stacked bar for each point that has parts other than zero.
 func (c *Chart) arrangeParts(points []*point) {
-	labels := telling(collect(points, func(p *point) name { return p.label }))
+	labels := telling(lists.Map(points, func(p *point) name { return p.label }))
 	if len(c.spec.Label) == 0 {
-		labels = telling(collect(points, func(p *point) name { return slices.Concat(p.each, p.by) }))
+		labels = telling(lists.Map(points, func(p *point) name { return slices.Concat(p.each, p.by) }))
 	}
 	var all []bar
 	for i, p := range points {
@@ -106,7 +108,7 @@ func (c *Chart) arrangeParts(points []*point) {
 	if len(all) > maxBars {
 		c.bars.note = fmt.Sprintf("The %d largest of %d bars are drawn.", maxBars, len(all))
 	}
-	c.bars.colorParts(collect(c.spec.Parts, partName)...)
+	c.bars.colorParts(lists.Map(c.spec.Parts, partName)...)
 	c.bars.placeSegments()
 }
 
@@ -144,11 +146,11 @@ var colorsOfTime = map[string]color{
 // colorParts gives the largest parts a colour each, and puts them in the same order in every bar.
 // The other parts become one, in grey. Parts that are known beforehand have the same colours in every chart.
 func (b *bars) colorParts(expected ...string) {
-	all := collect(expected, func(part string) segment { return segment{part: part} })
+	all := lists.Map(expected, func(part string) segment { return segment{part: part} })
 	for _, row := range b.rows {
 		all = append(all, row.segments...)
 	}
-	parts := split(all, func(s segment) string { return s.part })
+	parts := lists.Split(all, func(s segment) string { return s.part })
 	known := slices.DeleteFunc(slices.Clone(parts), func(part []segment) bool { return part[0].part == unknownPart })
 	known = mostTelling(known, seriesColors, func(x, y []segment) int { return cmp.Compare(extent(y), extent(x)) })
 	colors := map[string]color{}
@@ -246,12 +248,12 @@ func (b *bars) scale() axis {
 	return a
 }
 
-func (b *bars) names() []name { return collect(b.rows, func(row bar) name { return row.name }) }
+func (b *bars) names() []name { return lists.Map(b.rows, func(row bar) name { return row.name }) }
 
 // legend returns the key, with the values if there is only one bar.
 func (b *bars) legend() []entry {
 	if len(b.rows) > 1 || len(b.key) == 0 {
 		return b.key
 	}
-	return collect(b.rows[0].segments, func(s segment) entry { return entry{name: name{s.String()}, color: s.color} })
+	return lists.Map(b.rows[0].segments, func(s segment) entry { return entry{name: name{s.String()}, color: s.color} })
 }

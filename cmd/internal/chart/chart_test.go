@@ -17,6 +17,7 @@ import (
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/internal/lists"
 	"github.com/perfql/perfql/queries"
 )
 
@@ -31,7 +32,7 @@ func tryChart(header string, lines ...string) (*Chart, error) {
 		{Name: "g", Type: "VARCHAR"}, {Name: "x", Type: "VARCHAR"},
 		{Name: "y", Type: "DOUBLE"}, {Name: "a", Type: "DOUBLE"}, {Name: "b", Type: "DOUBLE"},
 	}
-	rows := collect(lines, func(line string) render.Row {
+	rows := lists.Map(lines, func(line string) render.Row {
 		row := make(render.Row, len(columns))
 		for i, value := range strings.Fields(line) {
 			if value != "-" {
@@ -74,7 +75,7 @@ func (e element) all(kind string) (found []element) {
 }
 
 func (e element) texts() []string {
-	return collect(e.all("text"), func(e element) string { return e.Text })
+	return lists.Map(e.all("text"), func(e element) string { return e.Text })
 }
 
 // drawn is a chart in all its forms.
@@ -119,7 +120,7 @@ func draw(t *testing.T, header string, lines ...string) (d drawn) {
 // says checks that all forms have a note.
 func (d drawn) says(t *testing.T, note string) {
 	t.Helper()
-	inline := collect(d.inline.all("div"), func(e element) string { return e.Text })
+	inline := lists.Map(d.inline.all("div"), func(e element) string { return e.Text })
 	text := strings.ReplaceAll(d.text, "\n", " ")
 	if !slices.Contains(d.svg.texts(), note) || !slices.Contains(inline, note) || !strings.Contains(text, note) {
 		t.Errorf("want the note %q, got\n%s", note, d.text)
@@ -183,9 +184,9 @@ func TestDistancesAreTrue(t *testing.T) {
 	for places, share := range map[string]float64{
 		"1 2 8": 1.0 / 7, "1 4 64": 2.0 / 6, "-3 0 1": 0.75, "2024-02-28 2024-03-01 2024-03-09": 0.2, "t2 t10 t11": 0.5,
 	} {
-		rows := collect(strings.Fields(places), func(x string) string { return "g " + x + " 1" })
+		rows := lists.Map(strings.Fields(places), func(x string) string { return "g " + x + " 1" })
 		dots := draw(t, "line x=x y=y", rows...).svg.all("circle")
-		at := collect(dots, func(e element) float64 { return e.number("cx") })
+		at := lists.Map(dots, func(e element) float64 { return e.number("cx") })
 		wantNear(t, "the middle of "+places, (at[1]-at[0])/(at[2]-at[0]), share)
 	}
 }
@@ -281,7 +282,7 @@ func TestStacks(t *testing.T) {
 	} {
 		d := draw(t, header, rows...)
 		parts := slices.DeleteFunc(d.svg.all("rect"), func(e element) bool { return e.Title == "" })
-		if got := fmt.Sprint(collect(parts, func(e element) string { return e.Title })); got != "[a 6 b -2 unknown 1]" {
+		if got := fmt.Sprint(lists.Map(parts, func(e element) string { return e.Title })); got != "[a 6 b -2 unknown 1]" {
 			t.Fatalf("%s: got %s", header, got)
 		}
 		zero := parts[0].number("x")

@@ -9,6 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/perfql/perfql/cmd/internal/render"
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // Groups is a chart of grouped bars. Each bar has its name and its figure beside it, since
@@ -49,8 +50,8 @@ func (g *Groups) share(bar Bar, unit string) float64 {
 
 // headings returns each group's label and unit, within so many columns of a terminal.
 func (g *Groups) headings(room int) []string {
-	units := collect(g.Groups, func(group Group) string { return " (" + group.Unit + ")" })
-	labels := collect(g.Groups, func(group Group) string { return group.Label })
+	units := lists.Map(g.Groups, func(group Group) string { return " (" + group.Unit + ")" })
+	labels := lists.Map(g.Groups, func(group Group) string { return group.Label })
 	headings := render.ShortenApart(labels, room-widest(units, runewidth.StringWidth))
 	for i := range headings {
 		headings[i] += units[i]
@@ -61,7 +62,7 @@ func (g *Groups) headings(room int) []string {
 // texts returns what is written at the ends of the bars.
 func (g *Groups) texts() (texts []string) {
 	for _, group := range g.Groups {
-		texts = append(texts, collect(group.Bars, func(bar Bar) string { return bar.Text })...)
+		texts = append(texts, lists.Map(group.Bars, func(bar Bar) string { return bar.Text })...)
 	}
 	return texts
 }

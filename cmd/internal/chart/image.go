@@ -1,6 +1,10 @@
 package chart
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/perfql/perfql/internal/lists"
+)
 
 // margin is the room around an image's content, in pixels.
 const margin = 20
@@ -39,7 +43,7 @@ func image(format, title string, width int, draw func(*sheet)) ([]byte, error) {
 func (c *Chart) Image(format string, width int) ([]byte, error) {
 	const loneHeight = 320
 	return image(format, c.Title, width, func(s *sheet) {
-		names := collect(c.panels, func(p panel) name { return p.name })
+		names := lists.Map(c.panels, func(p panel) name { return p.name })
 		gutter := 0.0
 		for _, p := range c.panels {
 			gutter = max(gutter, p.gutter())
@@ -115,7 +119,7 @@ func (s *sheet) bars(b *bars) {
 	s.heading(fitText(b.heading, s.width()), b.heading)
 	whole := wholeNames(b.names())
 	names := fitNames(b.names(), namesShare*s.width())
-	totals := collect(b.rows, func(row bar) string { return figure(row.total()) })
+	totals := lists.Map(b.rows, func(row bar) string { return figure(row.total()) })
 	in := box{left: s.left + widest(names, textWidth) + 2*gap, right: s.right - widest(totals, textWidth) - 2*gap}
 	scale := b.scale()
 	place := func(value float64) float64 { return in.left + scale.share(value)*in.width() }
@@ -129,7 +133,7 @@ func (s *sheet) bars(b *bars) {
 		in.bottom = in.top + thickness
 		s.y = in.bottom
 		baseline := in.bottom - 4
-		end := slices.Max(append(collect(row.segments, segment.to), 0))
+		end := slices.Max(append(lists.Map(row.segments, segment.to), 0))
 		s.text(label{text: names[i], title: whole[i], at: spot{in.left - 2*gap, baseline}, anchor: atEnd, color: ink})
 		drawBar(s, row, scale, in)
 		s.text(label{text: totals[i], at: spot{place(end) + gap, baseline}, color: ink, halo: true})

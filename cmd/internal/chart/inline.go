@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // A plot in a page is laid out for the narrowest screen, and stretches from there. The sizes are in pixels.
@@ -75,7 +77,7 @@ func (p panel) alternative() string {
 	const mostPoints = 12
 	sentences := []string{p.y.title + " by " + p.x.title}
 	for _, l := range p.lines {
-		told := collect(l.points, func(point *point) string {
+		told := lists.Map(l.points, func(point *point) string {
 			return strings.TrimSpace(point.describe() + " " + point.remark())
 		})
 		if len(told) > mostPoints {
@@ -118,6 +120,6 @@ func (f *inlineFigure) bars(b *bars) {
 		fmt.Fprintf(f, `<div style="margin:6px 0 3px">%s: <b>%s</b></div>`, escape(text), figure(row.total()))
 		svg := &svgCanvas{fluid: spot{inlineWidth, inlineThickness}}
 		drawBar(svg, row, scale, box{right: inlineWidth, bottom: inlineThickness})
-		f.picture(svg, name(collect(row.segments, segment.String)).String())
+		f.picture(svg, name(lists.Map(row.segments, segment.String)).String())
 	}
 }

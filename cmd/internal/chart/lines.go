@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // panel is some lines with their axes.
@@ -22,9 +24,9 @@ type line struct {
 }
 
 func (c *Chart) arrangeLines(points []*point) {
-	all := collect(split(points, func(p *point) string { return p.each.key() }), c.splitLines)
+	all := lists.Map(lists.Split(points, func(p *point) string { return p.each.key() }), c.splitLines)
 	firstPoint := func(lines []line) *point { return lines[0].points[0] }
-	names := telling(collect(all, func(lines []line) name { return firstPoint(lines).each }))
+	names := telling(lists.Map(all, func(lines []line) name { return firstPoint(lines).each }))
 	nameOf := map[string]name{}
 	for i, lines := range all {
 		nameOf[firstPoint(lines).each.key()] = names[i]
@@ -52,8 +54,8 @@ func (c *Chart) arrangeLines(points []*point) {
 
 // splitLines parts the points by their whole values, and names each line by those that not all share.
 func (c *Chart) splitLines(points []*point) []line {
-	groups := split(points, func(p *point) [2]string { return [2]string{p.by.key(), p.stack} })
-	names := collect(groups, func(group []*point) name { return slices.Concat(group[0].by, name{group[0].stack}) })
+	groups := lists.Split(points, func(p *point) [2]string { return [2]string{p.by.key(), p.stack} })
+	names := lists.Map(groups, func(group []*point) name { return slices.Concat(group[0].by, name{group[0].stack}) })
 	explainRare(names, c.spec.By)
 	if told := telling(names); len(told[0]) > 0 {
 		for i := range told {
@@ -90,7 +92,7 @@ func (l line) interest() []float64 {
 }
 
 func pointsOf(lines []line) []*point {
-	return slices.Concat(collect(lines, func(l line) []*point { return l.points })...)
+	return slices.Concat(lists.Map(lines, func(l line) []*point { return l.points })...)
 }
 
 func (c *Chart) newPanel(lines []line) panel {
@@ -115,7 +117,7 @@ func (c *Chart) newPanel(lines []line) panel {
 		tellTwins(l.points)
 	}
 	p.ideals = idealsOf(lines)
-	values := collect(pointsOf(slices.Concat(lines, p.ideals)), func(p *point) float64 { return p.y })
+	values := lists.Map(pointsOf(slices.Concat(lines, p.ideals)), func(p *point) float64 { return p.y })
 	// A straight ideal stays straight only if both axes are logarithmic.
 	if p.x.log && len(p.ideals) > 0 && slices.Min(values) > 0 {
 		p.y = logAxis(heading(c.spec.Y), values)
@@ -158,13 +160,13 @@ func thin(points []*point) []*point {
 
 // tellTwins names the points that share a place. The line goes through the one nearest to the ideal, or the first.
 func tellTwins(points []*point) {
-	for _, twins := range split(points, func(p *point) float64 { return p.at }) {
+	for _, twins := range lists.Split(points, func(p *point) float64 { return p.at }) {
 		if len(twins) == 1 {
 			continue
 		}
-		names := telling(collect(twins, func(p *point) name { return p.label }))
+		names := telling(lists.Map(twins, func(p *point) name { return p.label }))
 		if len(names[0]) == 0 {
-			names = collect(twins, func(p *point) name { return name{fmt.Sprint("row ", p.row)} })
+			names = lists.Map(twins, func(p *point) name { return name{fmt.Sprint("row ", p.row)} })
 		}
 		best := slices.MinFunc(twins, func(a, b *point) int {
 			return cmp.Compare(size(a.y-a.ideal), size(b.y-b.ideal))
@@ -190,8 +192,8 @@ func idealsOf(lines []line) []line {
 			own = append(own, ideal)
 		}
 	}
-	groups := split(own, line.course)
-	return collect(groups, func(group []line) line {
+	groups := lists.Split(own, line.course)
+	return lists.Map(groups, func(group []line) line {
 		ideal := line{entry: entry{name: name{"ideal"}, color: muted, dashed: true}, points: pointsOf(group)}
 		slices.SortStableFunc(ideal.points, func(a, b *point) int { return cmp.Compare(a.at, b.at) })
 		ideal.points = slices.CompactFunc(ideal.points, func(a, b *point) bool { return a.at == b.at })
@@ -209,23 +211,23 @@ func idealsOf(lines []line) []line {
 
 // course is equal for lines that can be drawn as one.
 func (l line) course() string {
-	slopes := collect(l.points, func(p *point) string { return figure(p.y / p.at) })
+	slopes := lists.Map(l.points, func(p *point) string { return figure(p.y / p.at) })
 	if len(slices.Compact(slopes)) == 1 {
 		return slopes[0]
 	}
-	return fmt.Sprint(collect(l.points, func(p *point) spot { return spot{p.at, p.y} }))
+	return fmt.Sprint(lists.Map(l.points, func(p *point) spot { return spot{p.at, p.y} }))
 }
 
 // legends returns the entries for the lines that have a name, and those for the ideals.
 func (p panel) legends() [2][]entry {
 	entries := func(lines []line) []entry {
-		all := collect(lines, func(l line) entry { return l.entry })
+		all := lists.Map(lines, func(l line) entry { return l.entry })
 		return slices.DeleteFunc(all, func(e entry) bool { return e.name == nil })
 	}
 	return [2][]entry{entries(p.lines), entries(p.ideals)}
 }
 
-func namesOf(entries []entry) []name { return collect(entries, func(e entry) name { return e.name }) }
+func namesOf(entries []entry) []name { return lists.Map(entries, func(e entry) name { return e.name }) }
 
 // remark returns what is written beside a point.
 func (p *point) remark() string { return name{p.twin, p.mark}.String() }

@@ -9,6 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/perfql/perfql/cmd/internal/render"
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // name is the whole values of the columns that name something. It is shortened only when it is drawn.
@@ -54,7 +55,7 @@ func explainRare(names []name, columns []string) {
 
 // wholeNames writes names so that no two are the same.
 func wholeNames(names []name) []string {
-	texts := collect(names, func(n name) string { return cmp.Or(n.String(), "NULL") })
+	texts := lists.Map(names, func(n name) string { return cmp.Or(n.String(), "NULL") })
 	taken := map[string]bool{}
 	for i, text := range texts {
 		for n := 2; taken[texts[i]]; n++ {
@@ -71,9 +72,9 @@ func shortNames(names []name, room int) []string {
 	const leastValueRoom = 8
 	texts := wholeNames(names)
 	for valueRoom := room; valueRoom >= leastValueRoom && widest(texts, runewidth.StringWidth) > room; valueRoom-- {
-		short := collect(names, slices.Clone)
+		short := lists.Map(names, slices.Clone)
 		for column := range names[0] {
-			values := collect(names, func(n name) string { return n[column] })
+			values := lists.Map(names, func(n name) string { return n[column] })
 			for i, value := range render.ShortenApart(values, valueRoom) {
 				short[i][column] = value
 			}

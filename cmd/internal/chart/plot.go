@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // box is a rectangle on a canvas.
@@ -37,7 +39,7 @@ type plot struct {
 
 // gutter returns the room that the y axis needs left of the plot.
 func (p panel) gutter() float64 {
-	return widest(collect(p.y.marked, func(t tick) string { return t.text }), textWidth) + 2*gap
+	return widest(lists.Map(p.y.marked, func(t tick) string { return t.text }), textWidth) + 2*gap
 }
 
 // plotHeight returns the height of each of a chart's plots, given that of a lone one.
@@ -85,8 +87,8 @@ func (p plot) drawAxes() {
 	ticks := p.x.ticks(max(p.width()/tickSpacing, 4))
 	// Of very many texts, only a few can be written.
 	stride := 1 + len(ticks)/int(max(p.width()/gap, 1))
-	ticks = collect(slices.Collect(slices.Chunk(ticks, stride)), func(chunk []tick) tick { return chunk[0] })
-	texts := fitNames(collect(ticks, func(t tick) name { return name{t.text} }), longestTick)
+	ticks = lists.Map(slices.Collect(slices.Chunk(ticks, stride)), func(chunk []tick) tick { return chunk[0] })
+	texts := fitNames(lists.Map(ticks, func(t tick) name { return name{t.text} }), longestTick)
 	free := math.Inf(-1)
 	for i, t := range ticks {
 		x := p.spot(t.at, p.y.low).x
@@ -165,9 +167,9 @@ func (p plot) drawRemarks() (notes []string) {
 	count := len(points)
 	marksFirst := func(a, b *point) int { return min(len(b.mark), 1) - min(len(a.mark), 1) }
 	points = mostTelling(points, mostRemarks, marksFirst)
-	remarks := collect(points, (*point).remark)
+	remarks := lists.Map(points, (*point).remark)
 	distinct := slices.Compact(slices.Sorted(slices.Values(remarks)))
-	names := collect(distinct, func(text string) name { return name{text} })
+	names := lists.Map(distinct, func(text string) name { return name{text} })
 	texts := fitNames(names, min(longestRemark, p.width()*0.7))
 	var taken []box
 	for i, point := range points {

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-analyze/charts"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // pngCanvas draws with the library's painter.
@@ -25,7 +27,7 @@ func (p pngCanvas) rect(from, to spot, fill color, _ string) {
 }
 
 func (p pngCanvas) path(points []spot, pen pen, _ string) {
-	corners := collect(points, func(s spot) charts.Point { return charts.Point{X: whole(s.x), Y: whole(s.y)} })
+	corners := lists.Map(points, func(s spot) charts.Point { return charts.Point{X: whole(s.x), Y: whole(s.y)} })
 	if pen.dashed {
 		p.DashedLineStroke(corners, pen.color.painted(), pen.width, []float64{6, 4})
 		return

@@ -11,6 +11,7 @@ import (
 
 	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
+	"github.com/perfql/perfql/internal/lists"
 	"github.com/perfql/perfql/queries"
 )
 
@@ -88,11 +89,11 @@ func (c *Chart) readPoints(grid render.Grid) ([]*point, error) {
 		value := func(column string) float64 { return number(text(column)) }
 		c.rows++
 		p := &point{
-			row: c.rows, x: collect(xColumns, text),
-			by: collect(spec.By, text), each: collect(spec.Each, text), label: collect(spec.Label, text),
+			row: c.rows, x: lists.Map(xColumns, text),
+			by: lists.Map(spec.By, text), each: lists.Map(spec.Each, text), label: lists.Map(spec.Label, text),
 			order: text(spec.Order), mark: text(spec.Mark), stack: text(spec.Stack),
 			y: value(spec.Y), ideal: value(spec.Ideal), to: value(spec.To), total: value(spec.Total),
-			rank: value(cmp.Or(spec.Rank, spec.Y)), parts: collect(spec.Parts, value),
+			rank: value(cmp.Or(spec.Rank, spec.Y)), parts: lists.Map(spec.Parts, value),
 		}
 		if lacking := c.lackingColumn(p); lacking != "" {
 			c.omit(1, "without a value of "+render.Visible(lacking))

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // svgCanvas collects the elements of an SVG picture.
@@ -82,7 +84,7 @@ func (s *svgCanvas) path(points []spot, pen pen, title string) {
 		defer s.WriteString("</svg>")
 		stroke += ` vector-effect="non-scaling-stroke"`
 	}
-	pairs := collect(points, func(p spot) string { return pixels(p.x) + "," + pixels(p.y) })
+	pairs := lists.Map(points, func(p spot) string { return pixels(p.x) + "," + pixels(p.y) })
 	fmt.Fprintf(s, `<polyline points="%s" fill="none" %s`, strings.Join(pairs, " "), stroke)
 	s.end("polyline", title)
 }

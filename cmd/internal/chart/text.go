@@ -10,6 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/perfql/perfql/cmd/internal/render"
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // fills has a character for each colour of a stacked bar.
@@ -29,7 +30,7 @@ func (c *Chart) Text(w io.Writer, width int) error {
 	t := &terminal{width: width}
 	for i, p := range c.panels {
 		if len(p.name) > 0 {
-			t.println(shortNames(collect(c.panels, func(p panel) name { return p.name }), width)[i])
+			t.println(shortNames(lists.Map(c.panels, func(p panel) name { return p.name }), width)[i])
 		}
 		t.panel(p, c.spec.Y)
 	}
@@ -60,7 +61,7 @@ func (t *terminal) panel(p panel, column string) {
 	}
 	all.placeSegments()
 	scale := all.scale()
-	titles := shortNames(collect(p.lines, func(l line) name { return l.name }), t.width)
+	titles := shortNames(lists.Map(p.lines, func(l line) name { return l.name }), t.width)
 	var labels []string
 	for _, l := range p.lines {
 		own := &bars{rows: all.rows[len(labels):][:len(l.points)]}

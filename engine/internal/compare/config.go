@@ -10,6 +10,7 @@ import (
 
 	"github.com/perfql/perfql/engine/internal/exchange"
 	"github.com/perfql/perfql/engine/internal/script"
+	"github.com/perfql/perfql/internal/lists"
 	"github.com/perfql/perfql/internal/secret"
 	"github.com/perfql/perfql/internal/suggest"
 )
@@ -82,7 +83,7 @@ func gatherRepeats(runs []*config, operand Operand) ([]*config, error) {
 		return nil, fmt.Errorf("%s has no run %q; it has %s", operand.Report, operand.Run, suggest.List(labels))
 	}
 	var configs []*config
-	for _, repeats := range bucket(chosen, func(c *config) string { return c.name }) {
+	for _, repeats := range lists.Split(chosen, func(c *config) string { return c.name }) {
 		c := *repeats[0]
 		c.medianRun = medianRun(repeats)
 		c.runs = nil

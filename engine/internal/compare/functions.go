@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/perfql/perfql/internal/lists"
 	"github.com/perfql/perfql/internal/symbol"
 )
 
@@ -175,7 +176,7 @@ func (f *functionRows) describe(units unitsOfInlining) ([]match, map[*row]match)
 	names := f.namer()
 	var matches []match
 	owners := make(map[*row]match, len(f.rows))
-	for _, members := range bucket(f.rows, units.leader) {
+	for _, members := range lists.Split(f.rows, units.leader) {
 		m := units.describe(members, names)
 		m.times = timesOf(f.sides, members...)
 		m.functions = members

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/perfql/perfql/engine/internal/stats"
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // group is the items of one side that count as one piece of code.
@@ -50,23 +51,6 @@ func gatherAll[K comparable](sides []side, keyOf func(*item) K) []*group {
 	return groups
 }
 
-// bucket parts things by a key. The buckets are in the order of their first members.
-func bucket[T any, K comparable](things []T, keyOf func(T) K) [][]T {
-	var buckets [][]T
-	positions := map[K]int{}
-	for _, thing := range things {
-		key := keyOf(thing)
-		position, known := positions[key]
-		if !known {
-			position = len(buckets)
-			positions[key] = position
-			buckets = append(buckets, nil)
-		}
-		buckets[position] = append(buckets[position], thing)
-	}
-	return buckets
-}
-
 // remember returns a function that calls f once for each argument.
 func remember(f func(string) string) func(string) string {
 	results := map[string]string{}
@@ -82,7 +66,7 @@ func remember(f func(string) string) func(string) string {
 
 // forEqualKeys calls use for each key that both sides have, with the groups that have it and no partner yet.
 func forEqualKeys[K comparable](old, next []*group, keyOf func(*group) K, use func(old, next []*group)) {
-	for _, alike := range bucket(unmatched(slices.Concat(old, next)), keyOf) {
+	for _, alike := range lists.Split(unmatched(slices.Concat(old, next)), keyOf) {
 		at := slices.IndexFunc(alike, func(g *group) bool { return g.side != alike[0].side })
 		if at > 0 {
 			use(alike[:at], alike[at:])

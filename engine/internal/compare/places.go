@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // home is the function and file that a loop or region is in.
@@ -55,7 +57,7 @@ func matchPlaces[K comparable](
 		slices.SortStableFunc(own, inSourceOrder)
 		groups = append(groups, own...)
 	}
-	homes := bucket(groups, func(g *group) home { return home{g.owner, g.file} })
+	homes := lists.Split(groups, func(g *group) home { return home{g.owner, g.file} })
 	// Matching changes only the groups of one home, so the homes are shared out among the cores.
 	rows := make([][]*row, len(homes))
 	cores := runtime.GOMAXPROCS(0)
@@ -63,7 +65,7 @@ func matchPlaces[K comparable](
 	for core := range cores {
 		work.Go(func() {
 			for i := core; i < len(homes); i += cores {
-				bySide := bucket(homes[i], func(g *group) int { return g.side })
+				bySide := lists.Split(homes[i], func(g *group) int { return g.side })
 				rows[i] = matchInTurn(bySide, linkTwo)
 			}
 		})

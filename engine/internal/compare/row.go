@@ -3,6 +3,8 @@ package compare
 import (
 	"cmp"
 	"slices"
+
+	"github.com/perfql/perfql/internal/lists"
 )
 
 // row is the same code on all the sides that have it.
@@ -23,7 +25,7 @@ func newRow(groups ...*group) *row {
 // rowsBy makes a row of the groups that have the same key.
 func rowsBy[K comparable](groups []*group, keyOf func(*group) K) []*row {
 	var rows []*row
-	for _, alike := range bucket(groups, keyOf) {
+	for _, alike := range lists.Split(groups, keyOf) {
 		rows = append(rows, newRow(alike...))
 	}
 	return rows
@@ -96,7 +98,7 @@ func (r *row) across(text func(*group) string) string {
 // joinUnique joins the incomplete rows that have the same key, if no side has two of them and mayJoin agrees.
 func joinUnique[K comparable](rows []*row, sides int, keyOf func(*group) K, mayJoin func([]*row) bool) []*row {
 	byKey := func(r *row) K { return keyOf(r.heaviest()) }
-	for _, alike := range bucket(incomplete(rows, sides), byKey) {
+	for _, alike := range lists.Split(incomplete(rows, sides), byKey) {
 		if len(alike) == 1 || !areDisjoint(alike) || !mayJoin(alike) {
 			continue
 		}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -59,6 +60,12 @@ func (w *walker) pipe(file files.Path, name string) {
 		return
 	}
 	defer opened.Close()
+	// A search that was cancelled may be left waiting here, and must take nothing that is meant for the next one.
+	if w.ctx.Err() != nil {
+		return
+	}
+	stop := context.AfterFunc(w.ctx, func() { _ = opened.Close() }) // The read that this ends gives the error.
+	defer stop()
 	w.stream(opened, file.Name, name)
 }
 
