@@ -47,7 +47,7 @@ type storedItem struct {
 type runAndKind struct{ report, run, kind string }
 
 // profile is all items of some reports.
-type profile map[runAndKind][]storedItem
+type profile map[runAndKind][]*storedItem
 
 // readProfile runs diff/items or diff/costs.
 func readProfile(ctx context.Context, db *script.Session, query string, reports []string) (profile, error) {
@@ -60,7 +60,7 @@ func readProfile(ctx context.Context, db *script.Session, query string, reports 
 		if err != nil {
 			return err
 		}
-		p[key] = append(p[key], m)
+		p[key] = append(p[key], &m)
 		return nil
 	}
 	return p, eachOfReports(ctx, db, scan, query, reports)
@@ -84,7 +84,7 @@ func eachOfReports(
 // hasSlowest reports whether a configuration's items of a kind, if it has any, have their slowest thread's time.
 func (p profile) hasSlowest(c *config, kind string) bool {
 	items := p[runAndKind{c.report, c.runs[0], kind}]
-	return len(items) == 0 || slices.ContainsFunc(items, func(m storedItem) bool { return m.hasSlowest })
+	return len(items) == 0 || slices.ContainsFunc(items, func(m *storedItem) bool { return m.hasSlowest })
 }
 
 // side returns a configuration's items of a kind, by their share or else by their whole figure.
@@ -94,12 +94,13 @@ func (p profile) side(c *config, kind string, byShare bool) side {
 		stored := p[runAndKind{c.report, run, kind}]
 		s.items = slices.Grow(s.items, len(stored))
 		for _, m := range stored {
-			m.repeat = repeat
-			m.amount = m.whole
+			it := m.item
+			it.repeat = repeat
+			it.amount = m.whole
 			if byShare {
-				m.amount = m.share
+				it.amount = m.share
 			}
-			s.items = append(s.items, m.item)
+			s.items = append(s.items, it)
 		}
 	}
 	return s

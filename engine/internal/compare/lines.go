@@ -46,6 +46,11 @@ func inSourceOrder(a, b *group) int {
 
 // linkLoops links the loops of one function on two sides. Without lines, equal ids are the best sign that there is.
 func linkLoops(old, next []*group) {
+	// Most functions have not changed.
+	if slices.EqualFunc(old, next, func(a, b *group) bool { return a.hasLines() && byShiftedSpan(a) == byShiftedSpan(b) }) {
+		linkInOrder(old, next)
+		return
+	}
 	forEqualKeys(old, next, byID, func(old, next []*group) {
 		if len(old) == 1 && len(next) == 1 && !old[0].hasLines() && !next[0].hasLines() {
 			link(old[0], next[0])

@@ -49,6 +49,7 @@ func (Format) Read(ctx context.Context, input *format.Input) (*schema.Report, er
 		return nil, err
 	}
 	p := newProfile()
+	p.tree.WithoutCalls = input.WithoutCalls
 	for _, path := range paths {
 		if err := readFile(ctx, input, path, p); err != nil {
 			return nil, err

@@ -174,6 +174,9 @@ func (f *function) addSource(functionFile string, at place) {
 }
 
 func (p *profile) addCall(caller, callee *instance, at place, calls int64, cost float64) error {
+	if p.tree.WithoutCalls {
+		return nil
+	}
 	key := site{callee.function, at}
 	e := caller.bySite[key]
 	if e == nil {
