@@ -35,6 +35,14 @@ func BenchmarkAPI(b *testing.B) {
 				_, err := db.Diff(b.Context(), engine.LoadOptions{}, "old", "new")
 				return err
 			}},
+			{"Why", func() error {
+				_, err := db.Why(b.Context(), nil)
+				return err
+			}},
+			{"Compare", func() error {
+				_, err := db.Compare(b.Context(), engine.LoadOptions{}, "old", "new", "old")
+				return err
+			}},
 			{"Export", func() error { return db.Export(b.Context(), b.TempDir(), engine.Parquet, false) }},
 		} {
 			b.Run(fmt.Sprint(call.name, "/", functions), func(b *testing.B) {

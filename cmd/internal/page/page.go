@@ -19,12 +19,13 @@ import (
 	"github.com/perfql/perfql/internal/suggest"
 )
 
-// A page must stay small enough to mail. Every application keeps its line, and what else is left out is counted.
+// A page must stay small enough to mail, and to open within a second.
+// Every application keeps its line, and what else is left out is counted.
 const (
-	mostBytes = 9_500_000
+	mostBytes = 6_500_000
 	// mostDetailed runs have tables and a flame graph, and mostDiagnosed have a view at all.
 	mostDetailed  = 100
-	mostDiagnosed = 1500
+	mostDiagnosed = 1200
 )
 
 // Options say what a page of findings is about.

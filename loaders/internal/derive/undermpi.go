@@ -9,6 +9,9 @@ import (
 // chargeToMPI gives MPI's role to the locks and system code that mostly run within its calls.
 // A rank that spins there waits for a message, and not for a thread.
 func chargeToMPI(run *schema.Run) {
+	if !slices.ContainsFunc(run.CallFrames, func(frame schema.CallFrame) bool { return frame.Role == schema.MPI }) {
+		return
+	}
 	frames := make(map[int64]*schema.CallFrame, len(run.CallFrames))
 	for i := range run.CallFrames {
 		frames[run.CallFrames[i].Frame.V] = &run.CallFrames[i]
