@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/cmd/internal/session"
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/queries"
@@ -45,7 +46,7 @@ func (p *program) check(ctx context.Context) error {
 		return err
 	}
 	if len(contradictions) > 0 {
-		p.Say("the check fails: %s", session.Count(len(contradictions), "contradiction"))
+		p.Say("the check fails: %s", render.Count(len(contradictions), "contradiction"))
 		return errGate
 	}
 	return nil

@@ -6,11 +6,11 @@
 package diagnosis
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 )
 
@@ -76,7 +76,7 @@ func RunName(d engine.Diagnosis) string {
 func RunSize(d engine.Diagnosis) string {
 	workers := ""
 	if d.Workers != nil {
-		workers = count(int(*d.Workers), "worker")
+		workers = render.Count(int(*d.Workers), "worker")
 	}
 	wall := seconds(d.WallS)
 	if d.WallEstimated {
@@ -136,13 +136,6 @@ func Gain(gainS, gainPct *float64) string {
 		return ""
 	}
 	return "At most " + amount(gainS, gainPct, nil) + " to gain."
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func textOf(value *string) string {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 )
 
@@ -151,13 +152,13 @@ func (a *answer) leftOut(hint string) string {
 	}
 	var counts []string
 	if noise > 0 {
-		counts = append(counts, count(noise, "row")+" within noise")
+		counts = append(counts, render.Count(noise, "row")+" within noise")
 	}
 	if smaller > 0 {
-		counts = append(counts, count(smaller, "smaller change"))
+		counts = append(counts, render.Count(smaller, "smaller change"))
 	}
 	if others > 0 {
-		counts = append(counts, count(others, "other change"))
+		counts = append(counts, render.Count(others, "other change"))
 	}
 	if len(counts) == 0 {
 		return ""

@@ -116,10 +116,10 @@ func fold(c *engine.Comparison, a *answer, blocks document, o Options, room int)
 	}
 	var missing []string
 	if linesKept < len(lines) {
-		missing = append(missing, count(len(lines)-linesKept, "line")+" of text")
+		missing = append(missing, render.Count(len(lines)-linesKept, "line")+" of text")
 	}
 	if o.Rows != AllRows && rowsKept < len(a.rest) {
-		missing = append(missing, count(len(a.rest)-rowsKept, "row"))
+		missing = append(missing, render.Count(len(a.rest)-rowsKept, "row"))
 	}
 	if len(missing) > 0 {
 		parts = append(parts, sentence("Left out: "+list(missing)+"; "+o.AllRowsHint+".", sentenceLength)+"\n")

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/schema"
 )
@@ -170,7 +171,7 @@ func inlinings(e engine.Explanation, most int) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("Compared together: %s, %s.", host.Label, oldToNew(host)))
 	}
 	if more := len(e.Inlined) - most; more > 0 {
-		sentences = append(sentences, "Code is also inlined into "+count(more, "other function")+".")
+		sentences = append(sentences, "Code is also inlined into "+render.Count(more, "other function")+".")
 	}
 	return sentences
 }
@@ -260,13 +261,6 @@ func oldToNew(c engine.Change) string {
 		return amount(c.Old.Float64, c.Unit) + arrow + amount(c.New.Float64, c.Unit)
 	}
 	return number(c.Old.Float64, c.Unit) + " -> " + amount(c.New.Float64, c.Unit)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func list(words []string) string {

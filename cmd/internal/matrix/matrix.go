@@ -127,17 +127,6 @@ func Markdown(m *engine.Matrix, style Style) string {
 	return b.String()
 }
 
-// count returns "1 loop" or "2 loops".
-func count(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case strings.HasSuffix(noun, "y"):
-		return fmt.Sprintf("%d %sies", n, strings.TrimSuffix(noun, "y"))
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // joinAnd returns "a, b and c".
 func joinAnd(words []string) string {
 	last := len(words) - 1

@@ -229,11 +229,11 @@ func describeOmitted(rows []engine.Row, entries []entry, hint string) string {
 	var kinds, parts []string
 	for _, kind := range []string{kindFunction, kindLoop, kindRegion, kindModule, kindCategory} {
 		if differing[kind] > 0 {
-			kinds = append(kinds, count(differing[kind], kind))
+			kinds = append(kinds, render.Count(differing[kind], kind))
 		}
 	}
 	if quiet > 0 {
-		parts = append(parts, count(quiet, "row")+" within noise")
+		parts = append(parts, render.Count(quiet, "row")+" within noise")
 	}
 	if len(kinds) > 0 {
 		parts = append(parts, "differences in "+joinAnd(kinds))

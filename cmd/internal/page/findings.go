@@ -100,7 +100,7 @@ func (f *findings) Summary() string {
 	for _, r := range f.runs {
 		reports[r.diagnosis.Report] = true
 	}
-	return count(len(f.Apps), "application") + " in " + count(len(reports), "report")
+	return render.Count(len(f.Apps), "application") + " in " + render.Count(len(reports), "report")
 }
 
 // WithoutView counts the applications that have a line and no more.
@@ -135,7 +135,7 @@ func (a *app) OtherRuns() string {
 	if len(a.Runs) == 1 {
 		return ""
 	}
-	return count(len(a.Runs)-1, "other run")
+	return render.Count(len(a.Runs)-1, "other run")
 }
 
 // WithoutView counts the further runs that have none.
@@ -150,11 +150,4 @@ func (a *app) Reports() string {
 		}
 	}
 	return strings.Join(slices.Compact(names), "\n")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

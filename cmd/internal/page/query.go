@@ -47,7 +47,7 @@ func Result(question string, grid render.Grid, total int, null string) ([]byte, 
 			t.Rows[i] = append(t.Rows[i], cells[i])
 		}
 	}
-	page := resultPage{Title: cmp.Or(render.Visible(question), "Result"), Count: count(total, "row"), Table: t}
+	page := resultPage{Title: cmp.Or(render.Visible(question), "Result"), Count: render.Count(total, "row"), Table: t}
 	if total > len(rows) {
 		page.Count = fmt.Sprintf("The first %d of %d rows; a csv file holds all", len(rows), total)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/perfql/perfql/cmd/internal/diagnosis"
+	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/engine"
 )
 
@@ -55,7 +56,7 @@ func (r *run) Doubts() []string {
 // DoubtCount is for a line in a list. It is empty if there is no doubt.
 func (r *run) DoubtCount() string {
 	if n := len(r.Doubts()); n > 0 {
-		return count(n, "doubt")
+		return render.Count(n, "doubt")
 	}
 	return ""
 }

@@ -85,7 +85,7 @@ func (s *Session) sayTwins(summary engine.Summary) {
 	}
 	if len(twins) > 0 {
 		s.Say("%s with the same content as another report, each loaded on its own: %s",
-			Count(len(twins), "twin"), suggest.List(twins))
+			render.Count(len(twins), "twin"), suggest.List(twins))
 	}
 }
 
@@ -95,10 +95,10 @@ func sumUp(summary engine.Summary) string {
 	loaded := len(summary.Reports) - unchanged
 	var sentences []string
 	if loaded > 0 {
-		sentences = append(sentences, fmt.Sprintf("loaded %s: %s", Count(loaded, "report"), countRows(summary)))
+		sentences = append(sentences, fmt.Sprintf("loaded %s: %s", render.Count(loaded, "report"), countRows(summary)))
 	}
 	if unchanged > 0 {
-		sentences = append(sentences, Count(unchanged, "report")+" unchanged")
+		sentences = append(sentences, render.Count(unchanged, "report")+" unchanged")
 	}
 	return strings.Join(sentences, "; ")
 }
@@ -107,7 +107,7 @@ func countRows(summary engine.Summary) string {
 	var counts []string
 	add := func(n int, noun string) {
 		if n > 0 {
-			counts = append(counts, Count(n, noun))
+			counts = append(counts, render.Count(n, noun))
 		}
 	}
 	add(summary.Runs, "run")

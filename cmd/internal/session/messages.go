@@ -61,11 +61,3 @@ func (s *Session) Complain(err error) {
 
 // IsClosedPipe reports whether an error only means that the reader has seen enough.
 func IsClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
-
-// Count returns "1 run" or "2 runs".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"strings"
 
+	"github.com/perfql/perfql/cmd/internal/render"
 	"github.com/perfql/perfql/cmd/internal/session"
 	"github.com/perfql/perfql/engine"
 	"github.com/perfql/perfql/internal/suggest"
@@ -141,7 +142,7 @@ func (sh *Shell) greeting(ctx context.Context) string {
 	if sh.isFileReadOnly() {
 		place += " (read-only)"
 	}
-	counts := session.Count(len(reports), "report") + " with " + session.Count(len(runs), "run")
+	counts := render.Count(len(reports), "report") + " with " + render.Count(len(runs), "run")
 	return fmt.Sprintf("%s in %s: %s\n%s", counts, place, suggest.List(reports), firstSteps)
 }
 
