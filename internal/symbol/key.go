@@ -52,3 +52,9 @@ func CodeKeyIn(moduleKey, function string) string {
 // Bare returns a function's name without what a compiler adds to it: its arguments, the case of its letters,
 // and Fortran's module and underscore. Unlike a key it is only a hint, since different functions can share it.
 func Bare(name string) string { return strings.TrimSuffix(strings.ToLower(Short(name)), "_") }
+
+// ModuleKeyOf returns the part of a code key that stands for the module.
+func ModuleKeyOf(codeKey string) string {
+	moduleKey, _, _ := strings.Cut(codeKey, ":")
+	return moduleKey
+}

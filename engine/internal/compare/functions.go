@@ -39,7 +39,7 @@ func matchFunctions(code map[string][]side) *functionRows {
 		}
 		for _, g := range own {
 			g.name = family(g.name)
-			g.moduleKey, _, _ = strings.Cut(g.key, ":")
+			g.moduleKey = symbol.ModuleKeyOf(g.key)
 		}
 		groups = append(groups, own...)
 	}
@@ -87,7 +87,7 @@ func agreeOnKeys(sides []side) {
 			if it.key == "" { // The user's own SQL may have added the row.
 				it.key = symbol.CodeKey(it.module, it.name)
 			}
-			if moduleKey, _, _ := strings.Cut(it.key, ":"); moduleKey != symbol.Executable {
+			if moduleKey := symbol.ModuleKeyOf(it.key); moduleKey != symbol.Executable {
 				ownKeys[it.module] = moduleKey
 			}
 		}
@@ -95,8 +95,8 @@ func agreeOnKeys(sides []side) {
 	for _, s := range sides {
 		for i := range s.items {
 			it := &s.items[i]
-			if moduleKey, name, _ := strings.Cut(it.key, ":"); moduleKey == symbol.Executable && ownKeys[it.module] != "" {
-				it.key = ownKeys[it.module] + ":" + name
+			if symbol.ModuleKeyOf(it.key) == symbol.Executable && ownKeys[it.module] != "" {
+				it.key = ownKeys[it.module] + strings.TrimPrefix(it.key, symbol.Executable)
 			}
 		}
 	}
@@ -125,7 +125,7 @@ func (f *functionRows) index(position int, s side) []*group {
 	for i := range s.items {
 		it := &s.items[i]
 		index.byName[moduleAndName{it.module, it.name}] = byKey[it.key]
-		index.moduleKeys[it.module], _, _ = strings.Cut(it.key, ":")
+		index.moduleKeys[it.module] = symbol.ModuleKeyOf(it.key)
 	}
 	return groups
 }
