@@ -27,7 +27,7 @@ func (w *whyReader) withCode(ctx context.Context, q question) ([]Diagnosis, erro
 		runKey
 		Code
 		ReportPath string `json:"report_path"`
-	}](mask, code)
+	}](code)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,8 @@ func (w *whyReader) unknownCode(ctx context.Context, q question, mask rowMask) e
 	if err := w.read(ctx, known); err != nil {
 		return err
 	}
-	rows, err := decode[struct{ Kind, Name string }](mask, known)
+	mask.apply(known)
+	rows, err := decode[struct{ Kind, Name string }](known)
 	if err != nil {
 		return err
 	}

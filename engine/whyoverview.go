@@ -9,8 +9,8 @@ import (
 	"github.com/perfql/perfql/queries"
 )
 
-// runs reads some queries. It returns a diagnosis for each run that is chosen, with its facts and its shares by
-// role, and the mask for the rows of those queries.
+// runs reads and masks some queries. It returns a diagnosis for each run that is chosen, with its facts and its
+// shares by role, and the mask for any query that is read later.
 func (w *whyReader) runs(ctx context.Context, others ...*whyQuery) ([]Diagnosis, rowMask, error) {
 	runs := &whyQuery{name: "why/runs"}
 	labels := &whyQuery{name: "why/labels"}
@@ -18,11 +18,13 @@ func (w *whyReader) runs(ctx context.Context, others ...*whyQuery) ([]Diagnosis,
 		return nil, rowMask{}, err
 	}
 	mask := maskOf(labels)
+	mask.apply(runs)
+	mask.apply(others...)
 	rows, err := decode[struct {
 		Diagnosis
 		Roles   []BudgetPart `json:"roles"`
 		Version int          `json:"version"`
-	}](mask, runs)
+	}](runs)
 	if err != nil {
 		return nil, mask, err
 	}
@@ -50,13 +52,13 @@ func (w *whyReader) overview(ctx context.Context) ([]Diagnosis, error) {
 	}
 	ofDoubts := &whyQuery{name: "doubts"}
 	ofBudget := &whyQuery{name: "why/budget"}
-	all, mask, err := w.runs(ctx, ofCode, ofRest, ofDoubts, ofBudget)
+	all, _, err := w.runs(ctx, ofCode, ofRest, ofDoubts, ofBudget)
 	if err != nil {
 		return nil, err
 	}
-	doubts, doubtsErr := byRun[Doubt](mask, ofDoubts)
-	budgets, budgetsErr := byRun[BudgetPart](mask, ofBudget)
-	costs, costsErr := byRun[Cost](mask, ofCode, ofRest)
+	doubts, doubtsErr := byRun[Doubt](ofDoubts)
+	budgets, budgetsErr := byRun[BudgetPart](ofBudget)
+	costs, costsErr := byRun[Cost](ofCode, ofRest)
 	for i := range all {
 		d := &all[i]
 		d.Doubts = orEmpty(doubts[d.key()])
@@ -77,30 +79,31 @@ func (w *whyReader) overview(ctx context.Context) ([]Diagnosis, error) {
 // It leaves out those that are only for runs without functions, unless there is such a run.
 func (w *whyReader) costQueries(ctx context.Context) (ofCode, ofRest *whyQuery, err error) {
 	bareRuns, err := w.db.Strings(ctx, queries.Internal("why/bare"))
+	if err != nil {
+		return nil, nil, err
+	}
 	isNeeded := func(kind string) bool {
 		return len(bareRuns) > 0 || !slices.Contains([]string{"loop", "region", "outside-regions"}, kind)
 	}
 	isCode := func(kind string) bool { return kind == "program" || kind == "loop" }
 	ofCode = &whyQuery{name: "costs", keep: func(kind string) bool { return isNeeded(kind) && isCode(kind) }}
 	ofRest = &whyQuery{name: "costs", keep: func(kind string) bool { return isNeeded(kind) && !isCode(kind) }}
-	return ofCode, ofRest, err
+	return ofCode, ofRest, nil
 }
 
 // byRun returns the rows of some queries for each run.
-func byRun[Row any](mask rowMask, from ...*whyQuery) (map[runKey][]Row, error) {
-	rows, err := decode[Row](mask, from...)
+func byRun[Row any](from ...*whyQuery) (map[runKey][]Row, error) {
+	keys, err := decode[runKey](from...)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := decode[Row](from...)
 	if err != nil {
 		return nil, err
 	}
 	grouped := map[runKey][]Row{}
-	for _, q := range from {
-		for _, raw := range q.rows { // Decoding has masked them.
-			var key runKey
-			key.Report, _ = raw["report"].(string)
-			key.Run, _ = raw["run"].(string)
-			grouped[key] = append(grouped[key], rows[0])
-			rows = rows[1:]
-		}
+	for i, key := range keys {
+		grouped[key] = append(grouped[key], rows[i])
 	}
 	return grouped, nil
 }

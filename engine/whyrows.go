@@ -51,15 +51,22 @@ func maskOf(labels *whyQuery) rowMask {
 	return rowMask{strings.NewReplacer(replacements...)}
 }
 
-// decode returns the rows of some queries as structs, whose JSON names are the columns.
-func decode[Row any](mask rowMask, from ...*whyQuery) ([]Row, error) {
-	var cleaned []any
-	for _, q := range from {
+// apply cleans the rows of some queries in place.
+func (m rowMask) apply(to ...*whyQuery) {
+	for _, q := range to {
 		for _, row := range q.rows {
-			cleaned = append(cleaned, mask.clean(map[string]any(row)))
+			m.clean(map[string]any(row))
 		}
 	}
-	text, err := json.Marshal(cleaned)
+}
+
+// decode returns the rows of some queries as structs, whose JSON names are the columns.
+func decode[Row any](from ...*whyQuery) ([]Row, error) {
+	var raw []rawRow
+	for _, q := range from {
+		raw = append(raw, q.rows...)
+	}
+	text, err := json.Marshal(raw)
 	if err != nil {
 		return nil, err
 	}
