@@ -131,6 +131,9 @@ func TestRealDiffsAreTheirOwnMirror(t *testing.T) {
 			status := opposites.Replace(c.Status)
 			backward = append(backward, fmt.Sprintf("%s %s %.6f %.6f", c.Kind, status, c.New.Float64, c.Old.Float64))
 		}
+		if !slices.ContainsFunc(forward, func(row string) bool { return strings.HasPrefix(row, "loop ") }) {
+			t.Errorf("%v: no loops were compared", pair)
+		}
 		slices.Sort(forward)
 		slices.Sort(backward)
 		if diff := cmp.Diff(forward, backward); diff != "" {

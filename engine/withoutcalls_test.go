@@ -28,14 +28,21 @@ func TestQueriesThatIgnoreCallsDoSo(t *testing.T) {
 	flat.load(engine.LoadOptions{WithoutCalls: true, Temporary: true}, fixture.Profile(t, ""))
 	const tools = "SELECT count(*) FROM call_paths JOIN reports USING (report) WHERE tool IN ('perf', 'pprof', 'folded')"
 	flat.want(tools, "0")
+	flat.want("SELECT count(*) FROM call_edges JOIN reports USING (report) WHERE tool = 'callgrind'", "0")
+	compared := 0
 	for _, name := range queries.CannedNames() {
 		if !queries.Canned(name).IgnoresCalls {
 			continue
 		}
 		// Sums in another order differ in their last digits.
 		query := "SELECT * REPLACE (coverage_pct::FLOAT AS coverage_pct) FROM " + queries.MacroName(name) + "() ORDER BY ALL"
-		if diff := cmp.Diff(whole.rows(query), flat.rows(query)); diff != "" {
+		want := whole.rows(query)
+		compared += len(want)
+		if diff := cmp.Diff(want, flat.rows(query)); diff != "" {
 			t.Errorf("%s:\n%.2000s", name, diff)
 		}
+	}
+	if compared == 0 {
+		t.Error("no rows were compared")
 	}
 }
